@@ -1,0 +1,73 @@
+PYTHON ?= $(shell python3.11 -V >/dev/null 2>&1 && echo python3.11 || echo python3)
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+PYTEST := $(BIN)/pytest -n 2
+
+# A Postgres major version and a conda-forge package, for each run of `make matrix`.
+MATRIX := 16/redis-server=7 18/redis-server=8 18/valkey-server
+SECRETS := MEMSTREAM_BOOTSTRAP_KEY POSTGRES_PASSWORD REDIS_PASSWORD
+
+.PHONY: help demo up test lint format bench chaos matrix check-deploy secrets compose
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
+
+demo: .venv/.server ## Play two short conversations through the real pipeline
+	@$(BIN)/memstream demo
+
+up: .venv/.server ## Run memstream here, with its own Postgres and Redis
+	@$(BIN)/memstream up
+
+test: .venv/.dev ## Run the tests
+	$(PYTEST)
+
+lint: .venv/.dev ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.dev ## Fix what ruff can fix
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+bench: .venv/.dev ## Measure speed beside mem0
+	$(BIN)/python -m benchmarks
+
+chaos: .venv/.dev ## Run the fault tests for ten rounds
+	CHAOS_ROUNDS=10 $(BIN)/pytest tests/e2e/test_chaos.py
+
+matrix: .venv/.dev ## Run the tests on Redis 7, Redis 8, Valkey, Postgres 16 and Postgres 18
+	@for pair in $(MATRIX); do \
+		echo "Postgres $${pair%/*} with $${pair#*/}"; \
+		TEST_POSTGRES=$${pair%/*} TEST_REDIS=$${pair#*/} $(PYTEST) || exit; \
+	done
+
+check-deploy: .venv/.dev ## Check compose.yaml, the Helm chart and the alerts (needs promtool)
+	promtool --version
+	$(BIN)/pytest tests/unit/test_deploy*.py tests/e2e/test_compose.py
+
+secrets: ## Write a first API key and the servers' passwords to .env, keeping any that it has
+	@umask 077 && touch .env && chmod 600 .env
+	@if [ -n "$$(tail -c 1 .env)" ]; then echo >> .env; fi
+	@for name in $(SECRETS); do \
+		grep -q "^$$name=." .env || echo "$$name=$$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')" >> .env; \
+	done
+	@echo "The API key is MEMSTREAM_BOOTSTRAP_KEY in .env."
+
+compose: secrets ## Build the image and run everything in containers
+	docker compose up --build --detach --wait
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("memstream needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.server: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing memstream into .venv"
+	@$(INSTALL) '.[server]'
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing memstream and its development tools into .venv"
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/.server
