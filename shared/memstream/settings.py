@@ -1,0 +1,76 @@
+"""Every setting, read from MEMSTREAM_* variables. `.env.example` explains each."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memstream.models.fields import MAX_BACKLOG
+from memstream.models.memories import Importance, Share
+
+
+def _cache_dir() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "memstream"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MEMSTREAM_", env_ignore_empty=True, hide_input_in_errors=True)
+
+    database_url: str | None = Field(None, repr=False)
+    database_pool_size: PositiveInt = 8
+    redis_url: str | None = Field(None, repr=False)
+    stream_prefix: str = "memstream"
+    cache_dir: Path = Field(default_factory=_cache_dir)
+
+    host: str = "127.0.0.1"
+    port: int = Field(5602, ge=1, le=65535)
+    bootstrap_key: SecretStr | None = Field(None, min_length=16)
+    max_backlog: PositiveInt = MAX_BACKLOG
+    index_cache_mb: PositiveInt = 256
+    query_timeout_seconds: PositiveFloat = 1
+
+    llm: str = "local"
+    llm_timeout_seconds: PositiveFloat = 30
+    llm_concurrency: PositiveInt = 4
+    embedder: str = "local"
+    embedder_threads: PositiveInt | None = None
+    assistant_passages: int = Field(2, ge=0)
+
+    batch_size: PositiveInt = 64
+    claim_after_seconds: PositiveFloat = 30
+    max_attempts: PositiveInt = 5
+    retry_seconds: PositiveFloat = 1
+
+    merge_similarity: Share = 0.85
+    summary_after_turns: PositiveInt = 20
+    summary_keep_turns: int = Field(10, ge=0)
+    decay_after_days: float = Field(90, ge=0)
+    decay_keep_recalls: int = Field(5, ge=0)
+    decay_keep_importance: Importance = 8
+    decay_every_seconds: PositiveFloat = 86_400
+
+    turn_retention_days: PositiveFloat | None = None
+    job_retention_days: PositiveFloat = 7
+    dead_letter_retention_days: PositiveFloat = 30
+
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
+    log_format: Literal["auto", "json", "text"] = "auto"
+    metrics_port: int | None = Field(None, ge=1, le=65535)
+    otel: bool = False
+
+    @field_validator("llm")
+    @classmethod
+    def _known_llm(cls, value: str) -> str:
+        if not re.fullmatch(r"local|(openai|anthropic):.+", value):
+            raise ValueError("must be local, openai:MODEL or anthropic:MODEL")
+        return value
+
+    @field_validator("embedder")
+    @classmethod
+    def _known_embedder(cls, value: str) -> str:
+        if not re.fullmatch(r"local(:.+)?|static|openai:.+", value):
+            raise ValueError("must be local, local:HUB_NAME_OR_FOLDER, static or openai:MODEL")
+        return value
