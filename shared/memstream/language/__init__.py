@@ -1,0 +1,1 @@
+"""Reading text, with a folder for each language. Pure."""

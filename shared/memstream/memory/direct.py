@@ -1,0 +1,40 @@
+"""A memory given directly: what the giver states wins, and the rest is read from the text."""
+
+from dataclasses import replace
+from typing import Any
+
+from memstream.memory.claims import Claim
+from memstream.memory.classifier import Classifier
+from memstream.memory.extract import describe
+from memstream.models.memories import Kind, MemoryType, NewMemory
+from memstream.models.turns import RecordedTurn
+
+_LASTING = 4
+_KIND_OF_TYPE: dict[MemoryType, Kind] = {"episodic": "event", "procedural": "procedure", "semantic": "knowledge"}
+_TYPE_OF_KIND: dict[Kind, MemoryType] = {"event": "episodic", "procedure": "procedural"}
+
+
+def direct_claim(given: NewMemory, turn: RecordedTurn, classifier: Classifier) -> Claim:
+    read = describe(given.text, turn, classifier)
+    memory_type = given.type or (_TYPE_OF_KIND.get(given.kind, "semantic") if given.kind else read.type)
+    return replace(
+        read,
+        text=given.text,
+        type=memory_type,
+        kind=given.kind or _kind(read, memory_type),
+        importance=given.importance or max(read.importance, _LASTING),
+        confidence=(1 if given.type else read.confidence) if given.confidence is None else given.confidence,
+        happened_on=given.happened_on or read.happened_on,
+        emotion=given.emotion or read.emotion,
+        location=given.location or read.location,
+        links=tuple(given.links) or read.links,
+    )
+
+
+def direct_metadata(given: NewMemory) -> dict[str, Any]:
+    return given.metadata | given.model_dump(include={"source", "outcome", "task"}, exclude_none=True)
+
+
+def _kind(read: Claim, memory_type: MemoryType) -> Kind:
+    fits = read.type == memory_type or (memory_type == "semantic" and read.kind not in _TYPE_OF_KIND)
+    return read.kind if fits or read.kind == "constraint" else _KIND_OF_TYPE[memory_type]

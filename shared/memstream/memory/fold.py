@@ -1,0 +1,122 @@
+"""The fold: claims and decisions in, memories out. The order of its input does not matter."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from memstream.memory.claims import Claim, RecordedClaim
+from memstream.memory.decisions import Decision
+from memstream.memory.families import Family, families
+from memstream.memory.periods import Period, Timeline
+from memstream.models.memories import MemoryStatus
+
+_VERDICTS = frozenset({"same", "replaces", "distinct"})
+_TURNING_POINTS = frozenset({"edit", "restore", "retire", "merge"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Folded:
+    """A memory, still without its id."""
+
+    claims: tuple[RecordedClaim, ...]
+    """Its sources, in the order said."""
+    wording: Claim
+    """What it says after edits, retypes and merges."""
+    metadata: dict[str, Any]
+    status: MemoryStatus
+    pinned: bool
+    valid_from: datetime
+    valid_to: datetime | None
+    superseded_by: UUID | None
+    """The id of its successor's first claim."""
+
+
+def fold(claims: Sequence[RecordedClaim], decisions: Sequence[Decision]) -> list[Folded]:
+    """The memories that these add up to, in the order in which they were first said."""
+    memories = [memory for family in families(claims, decisions) for memory in _fold_family(family)]
+    return sorted(memories, key=lambda memory: memory.claims[0].order)
+
+
+def _fold_family(family: Family) -> list[Folded]:
+    places = {claim.id: place for place, claim in enumerate(family.claims)}
+    decisions = sorted(family.decisions, key=lambda one: (one.decided_at, _places_named(one, places), repr(one)))
+    due = defaultdict(list)
+    for decision in decisions:
+        if decision.action in _TURNING_POINTS:
+            due[max(_last_known(decision, family.claims), *_places_named(decision, places))].append(decision)
+
+    timeline = Timeline([decision for decision in decisions if decision.action in _VERDICTS])
+    for place, claim in enumerate(family.claims):
+        timeline.say(claim)
+        for decision in due.get(place, ()):
+            timeline.decide(decision, claim.said_at)
+
+    decided: dict[Period, list[Decision]] = {period: [] for period in timeline.period_of.values()}
+    for decision in decisions:
+        decided[timeline.period_of[decision.claim_id]].append(decision)
+    return [_finish(period, own, timeline) for period, own in decided.items()]
+
+
+def _places_named(decision: Decision, places: dict[UUID, int]) -> tuple[int, int]:
+    return places[decision.claim_id], places[decision.other_id or decision.claim_id]
+
+
+def _last_known(decision: Decision, claims: Sequence[RecordedClaim]) -> int:
+    """A decision takes effect after the last claim that its maker could have seen; a retirement, when it ended."""
+
+    def precedes(claim: RecordedClaim) -> bool:
+        if decision.ended_at and claim.said_at != decision.ended_at:
+            return claim.said_at < decision.ended_at
+        return claim.recorded_at <= decision.decided_at
+
+    return next((place for place in reversed(range(len(claims))) if precedes(claims[place])), 0)
+
+
+def _finish(period: Period, decisions: Sequence[Decision], timeline: Timeline) -> Folded:
+    """Applies the decisions that no other memory feels, oldest first."""
+    wording = _with_details(period.wording, period.tellings)
+    metadata = {name: value for claim in period.claims for name, value in claim.metadata.items()}
+    last_recorded = max(claim.recorded_at for claim in period.claims)
+    pinned = archived = False
+    for decision in decisions:
+        match decision.action:
+            case "pin" | "unpin":
+                pinned = decision.action == "pin"
+            case "archive" | "restore":
+                archived = decision.action == "archive" and decision.decided_at >= last_recorded
+            case "retype":
+                wording = replace(
+                    wording,
+                    type=decision.type or wording.type,
+                    kind=decision.kind or wording.kind,
+                    importance=decision.importance or wording.importance,
+                )
+                metadata = metadata if decision.metadata is None else decision.metadata
+    return Folded(
+        claims=tuple(period.claims),
+        wording=wording,
+        metadata=metadata,
+        status="superseded" if period.ended_at else "archived" if archived else "active",
+        pinned=pinned,
+        valid_from=period.claims[0].said_at,
+        valid_to=period.ended_at,
+        superseded_by=timeline.period_of[period.successor].claims[0].id if period.successor else None,
+    )
+
+
+def _with_details(wording: Claim, tellings: Sequence[Claim]) -> Claim:
+    """What only one telling mentioned is kept, and a constraint stays one however it is repeated."""
+    every = [wording, *tellings]
+    return replace(
+        wording,
+        kind="constraint" if any(one.kind == "constraint" for one in every) else wording.kind,
+        importance=max(one.importance for one in every),
+        confidence=max(one.confidence for one in every),
+        happened_on=next((one.happened_on for one in every if one.happened_on), None),
+        emotion=next((one.emotion for one in every if one.emotion), None),
+        location=next((one.location for one in every if one.location), None),
+        links=tuple(dict.fromkeys(link for one in every for link in one.links)),
+    )

@@ -1,0 +1,58 @@
+"""A memory's history, told from the claims and decisions that made it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from uuid import UUID
+
+from memstream.memory.decisions import Decision
+from memstream.memory.fold import Folded
+from memstream.models.memories import HistoryEvent, Source
+
+_EVENTS = {
+    "edit": "edited",
+    "retype": "retyped",
+    "pin": "pinned",
+    "unpin": "unpinned",
+    "archive": "archived",
+    "restore": "restored",
+    "merge": "merged",
+}
+
+
+def history(
+    memory: Folded, family: Sequence[Folded], decisions: Sequence[Decision], ids: Mapping[UUID, UUID]
+) -> list[HistoryEvent]:
+    """Oldest first. `ids` maps claim ids to memory ids."""
+    events = [*_sayings(memory), *_successions(memory, family, ids), *_rulings(memory, decisions)]
+    return sorted(events, key=lambda event: event.at)
+
+
+def _sayings(memory: Folded) -> Iterator[HistoryEvent]:
+    for place, one in enumerate(memory.claims):
+        source = Source(turn_id=one.turn_id, conversation_id=one.conversation_id, quote=one.claim.quote)
+        yield HistoryEvent(event="repeated" if place else "said", at=one.said_at, text=one.claim.text, source=source)
+
+
+def _successions(memory: Folded, family: Sequence[Folded], ids: Mapping[UUID, UUID]) -> Iterator[HistoryEvent]:
+    def id_of(other: Folded) -> str:
+        return str(ids[other.claims[0].id])
+
+    for other in family:
+        if other.valid_to and other.superseded_by == memory.claims[0].id:
+            yield HistoryEvent(event="replaced", at=other.valid_to, text=other.wording.text, memory_id=id_of(other))
+    if memory.valid_to:
+        successor = next((other for other in family if other.claims[0].id == memory.superseded_by), None)
+        yield HistoryEvent(
+            event="superseded",
+            at=memory.valid_to,
+            text=successor.wording.text if successor else None,
+            memory_id=id_of(successor) if successor else None,
+        )
+
+
+def _rulings(memory: Folded, decisions: Sequence[Decision]) -> Iterator[HistoryEvent]:
+    own = {claim.id for claim in memory.claims}
+    for decision in decisions:
+        # A merge whose other claim is elsewhere did not take effect.
+        if decision.action in _EVENTS and {decision.claim_id, decision.other_id or decision.claim_id} <= own:
+            text = decision.wording.text if decision.wording else None
+            yield HistoryEvent(event=_EVENTS[decision.action], at=decision.decided_at, text=text)

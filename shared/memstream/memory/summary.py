@@ -1,0 +1,107 @@
+"""A conversation's summary with no LLM: its weightiest sentences, verbatim, each beside who said it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from memstream.language.clauses import sentences
+from memstream.language.english import summary as english
+from memstream.language.korean import summary as korean
+from memstream.memory.classifier import Classifier
+from memstream.memory.extract import own_words
+from memstream.models.turns import RecordedTurn
+
+MAX_SUMMARY_CHARACTERS = 1_600
+
+_LANGUAGES = (english, korean)
+_FIGURE = re.compile(r"\d")
+_LIST_MARK = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
+_ASSISTANT = "assistant"
+_LONGEST_LINE = 240
+_LONGEST_NAME = 40
+_SENTENCES_READ = 200
+_LINES_A_TURN = {"user": 4, "assistant": 1}
+_LEAST_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    who: str
+    words: str
+    weight: float
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.words}" if self.who else self.words
+
+
+def summarise(summary: str | None, turns: Sequence[RecordedTurn], classifier: Classifier) -> str:
+    """Lines stay in the order said. New ones are sure of half the room, so a full summary still moves on."""
+    old = list(_lines_so_far(summary or "", classifier))
+    said = dict.fromkeys(line for turn in turns for line in _lines_of(turn, classifier))
+    new = [line for line in said if line not in old]
+    kept = _weightiest(new, MAX_SUMMARY_CHARACTERS // 2)
+    kept |= _weightiest([line for line in old + new if line not in kept], MAX_SUMMARY_CHARACTERS - _size(kept))
+    return "\n".join(str(line) for line in dict.fromkeys(old + new) if line in kept)
+
+
+def who_said(turn: RecordedTurn) -> str:
+    name = turn.speaker if turn.role == "user" and turn.speaker else turn.role
+    return " ".join(name.replace(":", " ").split())[:_LONGEST_NAME]
+
+
+def _lines_so_far(summary: str, classifier: Classifier) -> Iterator[_Line]:
+    """An LLM may have written the summary so far, as prose."""
+    for line in summary.splitlines():
+        who, colon, words = line.partition(": ")
+        if colon and len(who) <= _LONGEST_NAME and len(words) <= _LONGEST_LINE:
+            yield _line(who, words, classifier)
+        else:
+            yield from (_line("", line[start:end], classifier) for start, end in sentences(line))
+
+
+def _lines_of(turn: RecordedTurn, classifier: Classifier) -> list[_Line]:
+    if turn.role not in _LINES_A_TURN:
+        return []
+    text = own_words(turn.content)
+    spans = sentences(text)
+    if len(spans) > _SENTENCES_READ:
+        spans = spans[: _SENTENCES_READ // 2] + spans[-_SENTENCES_READ // 2 :]
+    lines = [_line(who_said(turn), _shortened(text[start:end]), classifier) for start, end in spans]
+    best = sorted(lines, key=lambda line: -line.weight)[: _LINES_A_TURN[turn.role]]
+    return [line for line in lines if line in best and line.weight >= _LEAST_WEIGHT]
+
+
+def _shortened(sentence: str) -> str:
+    if mark := _LIST_MARK.match(sentence):
+        sentence = sentence[mark.end() :]
+    sentence = sentence.splitlines()[0]
+    if len(sentence) <= _LONGEST_LINE:
+        return sentence
+    return sentence[:_LONGEST_LINE].rsplit(" ", 1)[0]
+
+
+def _line(who: str, words: str, classifier: Classifier) -> _Line:
+    decision = any(language.DECISION.search(words) for language in _LANGUAGES)
+    reason = any(language.REASON.search(words) for language in _LANGUAGES)
+    task = any(language.OPEN_TASK.search(words) for language in _LANGUAGES)
+    figure = bool(_FIGURE.search(words))
+    weight = 1.5 * decision + 0.5 * reason + 1.25 * task + figure
+    if who == _ASSISTANT:
+        # It says far more than people do, and most of that is advice that nobody took up.
+        return _Line(who, words, weight / 2)
+    verdict = classifier.judge(words)
+    return _Line(who, words, weight + 1.5 * verdict.worth + verdict.of["request"])
+
+
+def _weightiest(lines: list[_Line], room: int) -> set[_Line]:
+    """The later line wins a tie."""
+    kept = set()
+    for line in reversed(sorted(lines, key=lambda line: line.weight)):  # noqa: C413 (the latest first among equals)
+        if _size([line]) <= room:
+            kept.add(line)
+            room -= _size([line])
+    return kept
+
+
+def _size(lines: Iterable[_Line]) -> int:
+    return sum(len(str(line)) + 1 for line in lines)

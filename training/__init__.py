@@ -1,0 +1,1 @@
+"""Makes the classifier's weights from the labelled clauses in `data/`, and measures them."""
