@@ -1,0 +1,1 @@
+"""Postgres, the record. Every query is named in a .sql file."""

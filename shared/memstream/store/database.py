@@ -1,0 +1,96 @@
+"""Connections, and how an outage looks."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import asyncpg
+from pgvector.asyncpg import register_vector
+from pydantic_core import from_json, to_json
+
+from memstream.store.queries import load
+
+if TYPE_CHECKING:
+    from asyncpg.pool import PoolConnectionProxy
+
+Pool: TypeAlias = "asyncpg.Pool[asyncpg.Record]"
+Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record] | PoolConnectionProxy[asyncpg.Record]"
+Database: TypeAlias = "Pool | Connection"
+Row = asyncpg.Record
+
+_OUTAGES = (
+    OSError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InternalClientError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+)
+"""Failures that say nothing of the work, which may simply be tried again."""
+
+_SQL = load("database")
+_CONNECT_SECONDS = 5
+_JSONB_FORMAT = b"\x01"
+
+
+class SetupError(Exception):
+    """The database cannot be used as it is. The message says what to do."""
+
+
+def is_outage(error: BaseException) -> bool:
+    # asyncpg reports both a closed connection and a bad argument as InterfaceError; the latter is a ValueError too.
+    return isinstance(error, _OUTAGES) or (
+        isinstance(error, asyncpg.InterfaceError) and not isinstance(error, ValueError)
+    )
+
+
+async def connect(url: str, frozen_seconds: float) -> "asyncpg.Connection[asyncpg.Record]":
+    """A plain connection, for migrating and listening."""
+    connection = await asyncpg.connect(url, timeout=_CONNECT_SECONDS)
+    await _limit_waiting(connection, frozen_seconds)
+    return connection
+
+
+async def open_pool(url: str, size: int, frozen_seconds: float) -> Pool:
+    """A process that freezes inside a transaction loses it, and its user's lock, after `frozen_seconds`."""
+
+    async def prepare(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+        await _limit_waiting(connection, frozen_seconds)
+        await connection.execute(_SQL["configure"])
+        await register_vector(connection, schema=await connection.fetchval(_SQL["vector_schema"]))
+        await connection.set_type_codec(
+            "jsonb",
+            schema="pg_catalog",
+            format="binary",
+            encoder=lambda value: _JSONB_FORMAT + to_json(value),
+            decoder=lambda data: from_json(data[1:]),
+        )
+
+    return await asyncpg.create_pool(
+        url, min_size=1, max_size=size, init=prepare, reset=_keep, timeout=_CONNECT_SECONDS
+    )
+
+
+async def ping(db: Database) -> None:
+    async with asyncio.timeout(_CONNECT_SECONDS):
+        await db.execute(_SQL["ping"])
+
+
+async def _limit_waiting(connection: Connection, frozen_seconds: float) -> None:
+    await connection.execute(_SQL["limit_waiting"], round(frozen_seconds * 1000))
+
+
+async def _keep(_: Any) -> None:
+    """No session state is left behind, so the pool's reset would be a wasted round trip on every query."""
+
+
+@asynccontextmanager
+async def snapshot(pool: Pool) -> AsyncIterator[Connection]:
+    """Several reads that see one moment."""
+    async with pool.acquire() as connection, connection.transaction(isolation="repeatable_read", readonly=True):
+        yield connection

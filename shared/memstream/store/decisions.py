@@ -1,0 +1,45 @@
+"""Decisions, keyed to claims."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from memstream.memory.decisions import Decision
+from memstream.store import claims
+from memstream.store.claims import Nomination
+from memstream.store.queries import load
+from memstream.store.users import LockedUser, UserStore
+
+_SQL = load("decisions")
+_DECISION = TypeAdapter(Decision)
+
+
+async def save(user: LockedUser, decisions: Sequence[Decision]) -> None:
+    if decisions:
+        rows = [(user.key, one.claim_id, one.other_id, one.action, one.decided_at, one) for one in decisions]
+        await user.db.executemany(_SQL["save"], rows)
+    for decision in decisions:
+        if decision.wording:
+            await claims.add_keys(user, decision.claim_id, decision.wording)
+
+
+async def about(user: UserStore, claim_ids: Collection[UUID]) -> list[Decision]:
+    if not claim_ids:
+        return []
+    return [_DECISION.validate_python(row["body"]) for row in await user.db.fetch(_SQL["about"], user.key, claim_ids)]
+
+
+async def undecided(user: UserStore, nominations: Sequence[Nomination]) -> list[Nomination]:
+    """Those on whose pair nothing has been ruled, so that nobody is asked twice."""
+    ruled = {
+        frozenset((one.claim_id, one.other_id)) for one in await about(user, [pair.first.id for pair in nominations])
+    }
+    return [pair for pair in nominations if frozenset((pair.first.id, pair.second.id)) not in ruled]
+
+
+async def hand_over(user: LockedUser, heirs: Mapping[UUID, UUID]) -> None:
+    """Keep a memory's edits and pins when the claim that they are keyed to goes and another of its claims stays."""
+    own = [one for one in await about(user, list(heirs)) if one.other_id is None]
+    await save(user, [replace(one, claim_id=heirs[one.claim_id]) for one in own])

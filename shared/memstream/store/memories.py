@@ -1,0 +1,112 @@
+"""Reading memories, and counting their use."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from memstream.memory.fold import Folded, fold
+from memstream.memory.history import history
+from memstream.models.memories import HistoryEvent, Memory, MemoryStatus, MemoryType
+from memstream.models.pages import Page
+from memstream.recall.documents import IndexedMemory
+from memstream.store import claims, decisions
+from memstream.store.claims import HeldClaim
+from memstream.store.database import Database, Row
+from memstream.store.paging import page
+from memstream.store.queries import load
+from memstream.store.users import NotFoundError, UserStore
+
+_SQL = load("memories")
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """A memory's family, folded."""
+
+    memory: Folded
+    folded: list[Folded]
+    claims: dict[UUID, HeldClaim]
+    history: list[HistoryEvent]
+
+    @property
+    def own_claims(self) -> list[HeldClaim]:
+        return [self.claims[claim.id] for claim in self.memory.claims]
+
+
+async def get(user: UserStore, memory_id: str) -> Memory:
+    return memory(await _row(user, memory_id))
+
+
+async def family_of(user: UserStore, memory_id: str) -> Family:
+    """Needs a snapshot or the user's lock."""
+    row = await _row(user, memory_id)
+    held = {claim.id: claim for claim in await claims.in_families(user, [row["family"]])}
+    ruled = await decisions.about(user, list(held))
+    folded = fold([claim.recorded for claim in held.values()], ruled)
+    ids = {claim.id: claim.memory_id for claim in held.values() if claim.memory_id}
+    own = next(one for one in folded if any(ids[claim.id] == row["id"] for claim in one.claims))
+    return Family(own, folded, held, history(own, folded, ruled, ids))
+
+
+async def owner_of(db: Database, tenant: str, memory_id: str) -> str:
+    user_id: str | None = await db.fetchval(_SQL["owner_of"], tenant, _uuid(memory_id))
+    if user_id is None:
+        raise NotFoundError("no such memory")
+    return user_id
+
+
+async def listing(
+    user: UserStore,
+    *,
+    status: MemoryStatus | None,
+    memory_type: MemoryType | None = None,
+    agent_id: str | None = None,
+    limit: int,
+    cursor: int | None = None,
+) -> Page[Memory]:
+    """Newest first."""
+    rows = await user.db.fetch(_SQL["listing"], user.key, status, memory_type, agent_id, cursor, limit + 1)
+    return page(rows, limit, memory)
+
+
+async def of_turn(user: UserStore, turn_key: int) -> list[Memory]:
+    return list(map(memory, await user.db.fetch(_SQL["of_turn"], turn_key)))
+
+
+async def for_profile(user: UserStore, agent_id: str | None) -> list[IndexedMemory]:
+    return list(map(indexed, await user.db.fetch(_SQL["for_profile"], user.key, agent_id)))
+
+
+async def unused_since(user: UserStore, moment: datetime) -> list[tuple[Memory, UUID]]:
+    """Active memories neither recorded, repeated, restored nor recalled since then, each with one of its claims."""
+    return [(memory(row), row["claim_id"]) for row in await user.db.fetch(_SQL["unused_since"], user.key, moment)]
+
+
+async def count_recalls(db: Database, memory_ids: Collection[str]) -> list[str]:
+    """Counts each at most once a day, and returns those that counted."""
+    return [str(row["id"]) for row in await db.fetch(_SQL["count_recalls"], list(memory_ids))]
+
+
+def memory(row: Row) -> Memory:
+    own = {name: row[name] for name in ("access_count", "created_at", "updated_at")}
+    return Memory(id=str(row["id"]), **own, **row["body"])
+
+
+def indexed(row: Row) -> IndexedMemory:
+    body = row["body"]
+    return IndexedMemory(memory(row), body["attribute"], body["value"], body["polarity"])
+
+
+async def _row(user: UserStore, memory_id: str) -> Row:
+    row = await user.db.fetchrow(_SQL["get"], user.key, _uuid(memory_id))
+    if row is None:
+        raise NotFoundError("no such memory")
+    return row
+
+
+def _uuid(memory_id: str) -> UUID:
+    try:
+        return UUID(memory_id)
+    except ValueError:
+        raise NotFoundError("no such memory") from None

@@ -1,0 +1,236 @@
+CREATE EXTENSION IF NOT EXISTS vector;
+
+-- Shared by all users and never restarted, so a cached index cannot mistake a new user for an erased one.
+CREATE SEQUENCE versions;
+
+-- Every writer locks the user's row first, by raising its version.
+CREATE TABLE users (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    tenant text NOT NULL,
+    id text NOT NULL,
+    version bigint NOT NULL DEFAULT nextval('versions'),
+    -- The version at which something was last taken away. An index or a batch from before it starts over.
+    removed_version bigint NOT NULL DEFAULT 0,
+    profile jsonb NOT NULL DEFAULT '{}',
+    decayed_at timestamptz NOT NULL DEFAULT now(),
+    created_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (tenant, id)
+) WITH (fillfactor = 70);
+CREATE INDEX users_by_decay ON users (decayed_at);
+
+-- All that an erasure leaves: entries up to these ids are dropped.
+CREATE TABLE erasures (
+    user_hash bytea PRIMARY KEY,
+    live_entry bigint[] NOT NULL,
+    bulk_entry bigint[] NOT NULL
+);
+
+CREATE TABLE turns (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    conversation_id text NOT NULL,
+    id text NOT NULL,
+    role text NOT NULL,
+    content text NOT NULL,
+    occurred_at timestamptz NOT NULL,
+    utc_offset integer NOT NULL,
+    timezone text,
+    agent_id text,
+    speaker text,
+    metadata jsonb NOT NULL,
+    -- The stream entry's id, as {milliseconds, sequence}. It orders turns of one time.
+    entry bigint[] NOT NULL,
+    -- Each passage's {start, end} in the content, and the digest of its text.
+    passages integer[] NOT NULL,
+    digests bytea[] NOT NULL,
+    -- It stands for a memory given directly, and is never classified or summarised.
+    direct boolean NOT NULL,
+    classification jsonb,
+    -- Whether it is read in the light of the turn before it. Null until it is classified.
+    leans boolean,
+    summarised boolean NOT NULL DEFAULT false,
+    -- Its words have passed their retention time. The row stays as its claims' source.
+    expired boolean NOT NULL DEFAULT false,
+    traceparent text,
+    version bigint NOT NULL,
+    recorded_at timestamptz NOT NULL DEFAULT now()
+) WITH (fillfactor = 80);
+CREATE UNIQUE INDEX turns_are_recorded_once ON turns (user_key, conversation_id, id);
+CREATE INDEX turns_in_order ON turns (user_key, conversation_id, occurred_at, entry);
+CREATE INDEX turns_unsummarised ON turns (user_key, conversation_id) WHERE NOT summarised AND NOT direct;
+CREATE INDEX turns_by_version ON turns (user_key, version);
+
+-- A deleted turn stays deleted when it is sent again.
+CREATE TABLE deleted_turns (
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    conversation_id text NOT NULL,
+    id text NOT NULL,
+    PRIMARY KEY (user_key, conversation_id, id)
+);
+
+-- So does a deleted conversation, with what was queued for it or is sent again under new ids. Later turns count.
+CREATE TABLE deleted_conversations (
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    id text NOT NULL,
+    last_occurred_at timestamptz,
+    live_entry bigint[] NOT NULL,
+    bulk_entry bigint[] NOT NULL,
+    PRIMARY KEY (user_key, id)
+);
+
+CREATE TABLE summaries (
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    conversation_id text NOT NULL,
+    -- Empty for turns without an agent. Each agent's turns are summarised apart, so that none reads another's.
+    agent_id text NOT NULL,
+    text text NOT NULL,
+    PRIMARY KEY (user_key, conversation_id, agent_id)
+);
+
+CREATE TABLE claims (
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    id uuid NOT NULL,
+    turn_key bigint NOT NULL REFERENCES turns ON DELETE CASCADE,
+    position integer NOT NULL,
+    body jsonb NOT NULL,
+    digest bytea NOT NULL,
+    -- Hashes of the user and each shortlist key: related claims share one.
+    keys bigint[] NOT NULL,
+    -- Claims that can affect each other share a family, and are folded together. Both are null until the first fold.
+    family uuid,
+    memory_id uuid,
+    recorded_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (user_key, id)
+);
+CREATE INDEX claims_by_turn ON claims (turn_key);
+CREATE INDEX claims_by_family ON claims (user_key, family) WHERE family IS NOT NULL;
+CREATE INDEX claims_by_key ON claims USING gin (keys) WITH (fastupdate = off);
+
+CREATE TABLE decisions (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_key bigint NOT NULL,
+    claim_id uuid NOT NULL,
+    other_id uuid,
+    action text NOT NULL,
+    body jsonb NOT NULL,
+    decided_at timestamptz NOT NULL,
+    FOREIGN KEY (user_key, claim_id) REFERENCES claims ON DELETE CASCADE,
+    FOREIGN KEY (user_key, other_id) REFERENCES claims ON DELETE CASCADE
+);
+CREATE UNIQUE INDEX decisions_are_made_once
+    ON decisions (user_key, claim_id, action, decided_at, other_id) NULLS NOT DISTINCT;
+CREATE INDEX decisions_by_other ON decisions (user_key, other_id) WHERE other_id IS NOT NULL;
+
+-- Only the fold writes `body`.
+CREATE TABLE memories (
+    id uuid PRIMARY KEY,
+    key bigint GENERATED ALWAYS AS IDENTITY,
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    family uuid NOT NULL,
+    body jsonb NOT NULL,
+    status text GENERATED ALWAYS AS (body ->> 'status') STORED,
+    type text GENERATED ALWAYS AS (body ->> 'type') STORED,
+    digest bytea NOT NULL,
+    -- When it was last recorded, repeated or restored, and when a query last matched it. Decay counts from the later.
+    renewed_at timestamptz NOT NULL,
+    recalled_at timestamptz,
+    access_count integer NOT NULL DEFAULT 0,
+    version bigint NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    updated_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX memories_in_order ON memories (user_key, key);
+CREATE INDEX memories_by_family ON memories (user_key, family);
+CREATE INDEX memories_by_version ON memories (user_key, version);
+
+-- An absorbed id leads to the survivor.
+CREATE TABLE absorbed_memories (
+    id uuid PRIMARY KEY,
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    survivor_id uuid NOT NULL REFERENCES memories ON DELETE CASCADE,
+    version bigint NOT NULL
+);
+CREATE INDEX absorbed_memories_by_survivor ON absorbed_memories (survivor_id);
+CREATE INDEX absorbed_memories_by_version ON absorbed_memories (user_key, version);
+
+CREATE TABLE reviews (
+    memory_id uuid PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    predicted text NOT NULL,
+    confirmed text NOT NULL
+);
+
+-- One vector a text. There is no approximate index: search within a user is exact.
+CREATE TABLE vectors (
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    digest bytea NOT NULL,
+    vector halfvec NOT NULL,
+    version bigint NOT NULL,
+    PRIMARY KEY (user_key, digest)
+);
+ALTER TABLE vectors ALTER vector SET STORAGE MAIN;
+CREATE INDEX vectors_by_version ON vectors (user_key, version);
+
+-- The model that made the vectors. While `reembed` runs it is the new one, and not yet complete.
+CREATE TABLE vector_space (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    model text NOT NULL,
+    complete boolean NOT NULL
+);
+
+CREATE TABLE jobs (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_key bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    turn_key bigint REFERENCES turns ON DELETE CASCADE,
+    stage text NOT NULL,
+    task text NOT NULL,
+    lane text NOT NULL,
+    -- The stream entry that carries this job. Without one, it is published once it is due.
+    entry_id text,
+    due_at timestamptz NOT NULL,
+    attempts integer NOT NULL DEFAULT 0,
+    calls integer NOT NULL DEFAULT 0,
+    prompt_tokens integer NOT NULL DEFAULT 0,
+    completion_tokens integer NOT NULL DEFAULT 0,
+    outcome text,
+    failed boolean NOT NULL DEFAULT false,
+    opened_at timestamptz NOT NULL DEFAULT now(),
+    closed_at timestamptz
+);
+CREATE INDEX jobs_by_turn ON jobs (turn_key);
+CREATE INDEX jobs_by_user ON jobs (user_key, closed_at);
+CREATE INDEX jobs_open ON jobs (stage, lane, key) WHERE closed_at IS NULL;
+CREATE INDEX jobs_unpublished ON jobs (stage, due_at) WHERE closed_at IS NULL AND entry_id IS NULL;
+CREATE INDEX jobs_closed ON jobs (closed_at) WHERE closed_at IS NOT NULL;
+
+-- A job that failed too often (it has a task), or an entry that was no turn (it has an entry id).
+CREATE TABLE dead_letters (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    tenant text NOT NULL,
+    user_key bigint REFERENCES users ON DELETE CASCADE,
+    turn_key bigint REFERENCES turns ON DELETE CASCADE,
+    stage text NOT NULL,
+    task text,
+    lane text NOT NULL,
+    cause text NOT NULL,
+    attempts integer NOT NULL,
+    entry_id text,
+    body text CHECK (body IS NULL OR user_key IS NOT NULL),
+    size integer,
+    sha256 text,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (lane, entry_id)
+);
+CREATE INDEX dead_letters_by_tenant ON dead_letters (tenant, key);
+CREATE INDEX dead_letters_by_user ON dead_letters (user_key);
+CREATE INDEX dead_letters_by_turn ON dead_letters (turn_key);
+
+-- A revoked key keeps its row: once there has been a key, the api asks for one.
+CREATE TABLE api_keys (
+    id text PRIMARY KEY,
+    hash bytea NOT NULL UNIQUE,
+    name text NOT NULL,
+    tenant text NOT NULL,
+    scopes text[] NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    revoked_at timestamptz
+);

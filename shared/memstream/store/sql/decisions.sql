@@ -1,0 +1,9 @@
+-- name: save
+INSERT INTO decisions (user_key, claim_id, other_id, action, decided_at, body) VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT DO NOTHING;
+
+-- name: about
+SELECT key, body FROM decisions WHERE user_key = $1 AND claim_id = ANY($2)
+UNION
+SELECT key, body FROM decisions WHERE user_key = $1 AND other_id = ANY($2)
+ORDER BY key;

@@ -1,0 +1,33 @@
+-- name: turns
+SELECT turn.*,
+       CASE WHEN direct OR (
+           classification IS NOT NULL
+           AND NOT EXISTS (
+               SELECT FROM jobs WHERE turn_key = turn.key AND stage IN ('classify', 'extract') AND closed_at IS NULL
+           )
+           AND NOT EXISTS (SELECT FROM dead_letters WHERE turn_key = turn.key AND stage IN ('classify', 'extract'))
+       ) THEN (
+           SELECT coalesce(jsonb_agg(jsonb_build_object(
+               'id', id, 'memory_id', memory_id, 'position', position, 'recorded_at', recorded_at, 'claim', body
+           ) ORDER BY position), '[]')
+           FROM claims WHERE turn_key = turn.key
+       ) END AS claims
+FROM turns AS turn WHERE user_key = $1 ORDER BY key;
+
+-- name: decisions
+SELECT body AS decision FROM decisions WHERE user_key = $1 ORDER BY key;
+
+-- name: summaries
+SELECT conversation_id, nullif(agent_id, '') AS agent_id, text FROM summaries WHERE user_key = $1 ORDER BY 1, 2;
+
+-- name: deleted_turns
+SELECT conversation_id, id FROM deleted_turns WHERE user_key = $1 ORDER BY 1, 2;
+
+-- name: deleted_conversations
+SELECT id, last_occurred_at FROM deleted_conversations WHERE user_key = $1 ORDER BY 1;
+
+-- name: memories
+SELECT memory.*, (
+    SELECT id FROM claims WHERE user_key = $1 AND family = memory.family AND memory_id = memory.id ORDER BY id LIMIT 1
+) AS claim_id
+FROM memories AS memory WHERE user_key = $1 ORDER BY key;

@@ -1,0 +1,39 @@
+-- name: get
+SELECT * FROM memories
+WHERE id = coalesce((SELECT survivor_id FROM absorbed_memories WHERE id = $2), $2) AND user_key = $1;
+
+-- name: owner_of
+SELECT users.id FROM memories JOIN users ON users.key = user_key
+WHERE memories.id = coalesce((SELECT survivor_id FROM absorbed_memories WHERE id = $2), $2) AND tenant = $1;
+
+-- name: listing
+SELECT * FROM memories
+WHERE user_key = $1 AND status = coalesce($2, status) AND type = coalesce($3, type)
+  AND ($4::text IS NULL OR coalesce(body ->> 'agent_id', $4) = $4)
+  AND key < coalesce($5, 9223372036854775807)
+ORDER BY key DESC LIMIT $6;
+
+-- name: of_turn
+SELECT * FROM memories WHERE id = ANY(ARRAY(SELECT memory_id FROM claims WHERE turn_key = $1)) ORDER BY key;
+
+-- name: for_profile
+SELECT * FROM memories
+WHERE user_key = $1 AND status = 'active' AND body ->> 'subject' = 'user'
+  AND ($2::text IS NULL OR coalesce(body ->> 'agent_id', $2) = $2);
+
+-- name: unused_since
+SELECT memory.*, (
+    SELECT id FROM claims WHERE user_key = $1 AND family = memory.family AND memory_id = memory.id
+    ORDER BY recorded_at DESC LIMIT 1
+) AS claim_id
+FROM memories AS memory
+WHERE user_key = $1 AND status = 'active' AND greatest(renewed_at, recalled_at) <= $2;
+
+-- name: count_recalls
+-- It takes no user's lock and leaves the version alone, so it must never wait for a writer.
+UPDATE memories SET access_count = access_count + 1, recalled_at = now()
+WHERE id = ANY(ARRAY(
+    SELECT id FROM memories WHERE id = ANY($1) AND (recalled_at IS NULL OR recalled_at::date < current_date)
+    FOR NO KEY UPDATE SKIP LOCKED
+))
+RETURNING id;

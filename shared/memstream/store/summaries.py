@@ -1,0 +1,57 @@
+"""Conversation summaries, and which turns they have taken in."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from memstream.models.turns import RecordedTurn
+from memstream.store import jobs, turns
+from memstream.store.queries import load
+from memstream.store.users import LockedUser, UserStore
+
+_SQL = load("summaries")
+
+
+@dataclass(frozen=True, slots=True)
+class Unsummarised:
+    """A conversation's oldest turns outside its summary, and that summary, by agent."""
+
+    turns: dict[int, RecordedTurn]
+    summaries: dict[str | None, str]
+
+
+async def due(user: UserStore, turn_keys: Collection[int], after_turns: int) -> dict[str, int]:
+    """Of these turns' conversations, those with more unsummarised turns than `after_turns`, and one turn of each."""
+    rows = await user.db.fetch(_SQL["due"], user.key, list(turn_keys), after_turns)
+    return {row["conversation_id"]: row["key"] for row in rows}
+
+
+async def unsummarised(user: UserStore, conversation_id: str, keep_turns: int, most: int) -> Unsummarised:
+    # The summary first: if it moves on between the two reads, `save` notices.
+    held = await _summaries(user, conversation_id)
+    rows = await user.db.fetch(_SQL["unsummarised"], user.key, conversation_id, keep_turns, most)
+    return Unsummarised({row["key"]: turns.recorded(row) for row in rows}, held)
+
+
+async def save(user: LockedUser, conversation_id: str, read: Unsummarised, texts: Mapping[str | None, str]) -> bool:
+    """False where another worker got there first."""
+    marked = await user.db.fetch(_SQL["mark"], list(read.turns))
+    if len(marked) < len(read.turns) or await _summaries(user, conversation_id) != read.summaries:
+        return False
+    await user.db.executemany(_SQL["save"], [(user.key, conversation_id, agent or "", texts[agent]) for agent in texts])
+    return True
+
+
+async def discard_with(user: LockedUser, turn_keys: Collection[int]) -> list[str]:
+    """Drop every summary that took in one of these turns: an LLM's paraphrase cannot be blanked word for word."""
+    conversations = [row["conversation_id"] for row in await user.db.fetch(_SQL["took_in"], list(turn_keys))]
+    await user.db.execute(_SQL["discard"], user.key, conversations)
+    return conversations
+
+
+async def request(user: LockedUser, conversation_ids: Collection[str]) -> None:
+    rows = await user.db.fetch(_SQL["last_turns"], user.key, list(conversation_ids))
+    await jobs.open_for(user, "summarise", [row["key"] for row in rows], "live")
+
+
+async def _summaries(user: UserStore, conversation_id: str) -> dict[str | None, str]:
+    return {row["agent_id"] or None: row["text"] for row in await user.db.fetch(_SQL["of"], user.key, conversation_id)}

@@ -1,0 +1,111 @@
+"""Turns: recording them once, and reading them back."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone
+from typing import Any, cast
+
+from memstream.models.memories import Classification
+from memstream.models.turns import Lane, RecordedTurn
+from memstream.providers.protocols import Prompted
+from memstream.recall.documents import IndexedTurn
+from memstream.recall.passages import digest, split
+from memstream.store.database import Row
+from memstream.store.queries import load
+from memstream.store.users import LockedUser, UserStore
+from memstream.streams.entries import EntryId
+
+_SQL = load("turns")
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    turn: RecordedTurn
+    entry: EntryId
+    traceparent: str | None = None
+    direct: bool = False
+
+
+async def record(user: LockedUser, arrivals: Sequence[Arrival]) -> list[int]:
+    """The keys of those that are new. The first write wins, and a deleted turn stays deleted."""
+    rows = [
+        (
+            *(user.key, user.version, one.entry, one.direct, one.traceparent),
+            *(turn.conversation_id, turn.id, turn.role, turn.content, turn.occurred_at, _offset(turn.occurred_at)),
+            *(turn.timezone, turn.agent_id, turn.speaker, turn.metadata, *_passages(turn.content)),
+        )
+        for one in arrivals
+        for turn in [one.turn]
+    ]
+    return [row["key"] for row in await user.db.fetchmany(_SQL["record"], rows)]
+
+
+async def refuse_deleted_conversations(user: LockedUser, arrivals: Sequence[Arrival], lane: Lane) -> None:
+    """Mark as deleted the turns that belong to a conversation from before its deletion."""
+    rows = await user.db.fetch(_SQL["deleted_conversations"], user.key, [one.turn.conversation_id for one in arrivals])
+    deletions = {row["id"]: row for row in rows}
+    refused = [
+        (user.key, one.turn.conversation_id, one.turn.id)
+        for one in arrivals
+        if (deletion := deletions.get(one.turn.conversation_id))
+        and (one.entry <= EntryId(*deletion[f"{lane}_entry"]) or one.turn.occurred_at <= deletion["last_occurred_at"])
+    ]
+    if refused:
+        await user.db.executemany(_SQL["refuse"], refused)
+
+
+async def leaning_on(user: UserStore, keys: Collection[int]) -> list[int]:
+    """The other turns that follow these directly and are, or may yet be, read in their light."""
+    return [row["key"] for row in await user.db.fetch(_SQL["leaning_on"], list(keys))]
+
+
+async def key_of(user: UserStore, conversation_id: str, turn_id: str) -> int | None:
+    return cast("int | None", await user.db.fetchval(_SQL["key_of"], user.key, conversation_id, turn_id))
+
+
+async def keys_of(user: UserStore) -> list[int]:
+    return [row["key"] for row in await user.db.fetch(_SQL["keys"], user.key)]
+
+
+async def by_keys(user: UserStore, keys: Collection[int]) -> list[IndexedTurn]:
+    return list(map(indexed, await user.db.fetch(_SQL["by_keys"], list(keys))))
+
+
+async def prompted(user: UserStore, keys: Collection[int]) -> dict[int, Prompted]:
+    return {
+        row["key"]: Prompted(recorded(row), row["previous"] and recorded(row["previous"]))
+        for row in await user.db.fetch(_SQL["prompted"], list(keys))
+    }
+
+
+async def save_classifications(user: LockedUser, verdicts: Mapping[int, tuple[Classification, bool]]) -> list[int]:
+    """Takes each turn's classification and whether it leans. Returns the turns that have claims from before."""
+    rows = await user.db.fetchmany(_SQL["classify"], [(key, *verdict) for key, verdict in verdicts.items()])
+    return [row["key"] for row in rows if row["has_claims"]]
+
+
+async def rewrite(user: LockedUser, key: int, content: str) -> None:
+    await user.db.execute(_SQL["rewrite"], key, content, *_passages(content))
+
+
+def recorded(row: Row) -> RecordedTurn:
+    fields: dict[str, Any] = dict(row)
+    fields["occurred_at"] = at_offset(row["occurred_at"], row["utc_offset"])
+    return RecordedTurn(**fields)
+
+
+def indexed(row: Row) -> IndexedTurn:
+    return IndexedTurn(row["key"], recorded(row), EntryId(*row["entry"]), tuple(map(tuple, row["passages"])))
+
+
+def at_offset(moment: datetime, seconds: int) -> datetime:
+    return moment.astimezone(timezone(timedelta(seconds=seconds))) if seconds else moment
+
+
+def _offset(moment: datetime) -> int:
+    return int((moment.utcoffset() or timedelta()).total_seconds())
+
+
+def _passages(content: str) -> tuple[list[list[int]], list[bytes]]:
+    spans = split(content)
+    return [list(span) for span in spans], [digest(content[start:end]) for start, end in spans]

@@ -1,0 +1,78 @@
+"""What stands on the streams. Entries are deleted once handled, so a stream's length is its backlog."""
+
+import time
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.exceptions import ResponseError
+
+from memstream.streams.entries import Entry, EntryId
+from memstream.streams.names import Stream
+
+_PAGE = 500
+# An idle worker reads every second.
+_ALIVE_MILLISECONDS = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    entries: int
+    oldest_seconds: float
+
+
+async def measure(redis: Redis, stream: Stream) -> Backlog:
+    async with redis.pipeline(transaction=True) as both:
+        both.xlen(stream.name)
+        both.xrange(stream.name, count=1)
+        length, first = await both.execute()
+    age = time.time() - EntryId.parse(first[0][0]).milliseconds / 1000 if first else 0
+    return Backlog(length, max(0, age))
+
+
+async def has_unread(redis: Redis, stream: Stream) -> bool:
+    async with redis.pipeline(transaction=True) as both:
+        both.xlen(stream.name)
+        both.xpending(stream.name, stream.stage)
+        length, held = await both.execute()
+    return bool(length > held["pending"])
+
+
+async def count_readers(redis: Redis, stream: Stream, hold_seconds: float) -> int:
+    try:
+        consumers: Any = await redis.xinfo_consumers(stream.name, stream.stage)
+    except ResponseError:  # no worker has made the group yet
+        return 0
+    return sum(one["idle"] < (hold_seconds * 1000 if one["pending"] else _ALIVE_MILLISECONDS) for one in consumers)
+
+
+async def holds(redis: Redis, stream: Stream, entry_ids: Iterable[str]) -> set[str]:
+    """Those of them that are on the stream."""
+    async with redis.pipeline(transaction=False) as each:
+        for entry_id in entry_ids:
+            each.xrange(stream.name, entry_id, entry_id)
+        return {found[0][0].decode() for found in await each.execute() if found}
+
+
+async def last_entry_id(redis: Redis, stream: Stream) -> EntryId:
+    """The last id that the stream generated, whether or not that entry is still there."""
+    try:
+        info: Any = await redis.xinfo_stream(stream.name)
+    except ResponseError as error:
+        if "no such key" not in str(error):
+            raise
+        return EntryId(0, 0)
+    return EntryId.parse(info["last-generated-id"])
+
+
+async def scan(redis: Redis, stream: Stream, until: EntryId) -> AsyncIterator[list[Entry]]:
+    after = "-"
+    while page := await _page(redis, stream, after, until):
+        yield page
+        after = f"({page[-1].id}"
+
+
+async def _page(redis: Redis, stream: Stream, after: str, until: EntryId) -> list[Entry]:
+    found: Any = await redis.xrange(stream.name, after, str(until), count=_PAGE)
+    return [Entry(EntryId.parse(entry_id), fields) for entry_id, fields in found]

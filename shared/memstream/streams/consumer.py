@@ -1,0 +1,78 @@
+"""What a member of a consumer group does besides reading: hold, reclaim, finish and leave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.exceptions import ResponseError
+
+from memstream.streams.entries import Entry, EntryId
+from memstream.streams.names import Stream
+
+# An entry delivered this often may be what kills its readers, so it is tried without company.
+_SUSPECT_DELIVERIES = 3
+_MOST_HELD = 10_000
+
+# One script, because deleting a consumer that has just been given an entry would orphan that entry.
+_FORGET_IDLE_CONSUMERS = """
+for _, fields in ipairs(redis.call('XINFO', 'CONSUMERS', KEYS[1], ARGV[1])) do
+  local consumer = {}
+  for i = 1, #fields, 2 do consumer[fields[i]] = fields[i + 1] end
+  if consumer.pending == 0 and (consumer.name == ARGV[2] or consumer.idle > 3600000) then
+    redis.call('XGROUP', 'DELCONSUMER', KEYS[1], ARGV[1], consumer.name)
+  end
+end
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Consumer:
+    redis: Redis
+    stream: Stream
+    name: str
+
+    async def join(self) -> None:
+        """Make the group at 0, so that entries from before it are read too, and clear out long-dead members."""
+        try:
+            await self.redis.xgroup_create(self.stream.name, self.stream.stage, id="0", mkstream=True)
+        except ResponseError as error:
+            if "BUSYGROUP" not in str(error):
+                raise
+        await self._forget_idle("")
+
+    async def renew(self, entries: Sequence[Entry]) -> None:
+        await self._claim([str(entry.id) for entry in entries], justid=True)
+
+    async def reclaim(self, idle_seconds: float, most: int) -> list[Entry]:
+        """Take over entries whose reader has stopped renewing them."""
+        idle = int(idle_seconds * 1000)
+        held = await self._held(most, idle=idle)
+        deliveries = {one["message_id"]: one["times_delivered"] for one in held}
+        if not deliveries:
+            return []
+        ids = list(deliveries)[:1] if max(deliveries.values()) > _SUSPECT_DELIVERIES else list(deliveries)
+        claimed = await self._claim(ids, idle)
+        return [Entry(EntryId.parse(one), fields, deliveries[one] + 1) for one, fields in claimed if one]
+
+    async def finish(self, entries: Sequence[Entry]) -> None:
+        ids = [str(entry.id) for entry in entries]
+        async with self.redis.pipeline(transaction=True) as both:
+            both.xack(self.stream.name, self.stream.stage, *ids)
+            both.xdel(self.stream.name, *ids)
+            await both.execute()
+
+    async def leave(self) -> None:
+        """Hand back what was read but not begun, so that nobody waits for this member's hold to run out."""
+        if held := await self._held(_MOST_HELD, consumername=self.name):
+            await self._claim([one["message_id"] for one in held], time=1, justid=True)
+        await self._forget_idle(self.name)
+
+    async def _held(self, most: int, **filters: Any) -> Any:
+        return await self.redis.xpending_range(self.stream.name, self.stream.stage, "-", "+", most, **filters)
+
+    async def _claim(self, ids: list[Any], idle: int = 0, **options: Any) -> Any:
+        return await self.redis.xclaim(self.stream.name, self.stream.stage, self.name, idle, ids, **options)
+
+    async def _forget_idle(self, also: str) -> None:
+        await self.redis.eval(_FORGET_IDLE_CONSUMERS, 1, self.stream.name, self.stream.stage, also)
