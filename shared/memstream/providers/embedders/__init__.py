@@ -1,0 +1,36 @@
+"""Opens the embedder that the settings name. Each is imported on demand, so a worker without one stays small."""
+
+import asyncio
+
+from memstream.providers.embedders.cache import prepared
+from memstream.providers.protocols import Embedder
+from memstream.settings import Settings
+
+
+def prepare_embedder(settings: Settings) -> None:
+    """Fetches and converts a local model if that has not been done, without loading it."""
+    if not settings.embedder.startswith("openai:"):
+        prepared(settings.embedder, settings.cache_dir)
+
+
+async def open_embedder(settings: Settings) -> Embedder:
+    return await asyncio.to_thread(_load, settings)
+
+
+def _load(settings: Settings) -> Embedder:
+    provider, _, model = settings.embedder.partition(":")
+    if provider == "openai":
+        from memstream.providers.embedders.openai import OpenAIEmbedder
+
+        return OpenAIEmbedder(model, settings)
+
+    folder = prepared(settings.embedder, settings.cache_dir)
+    if provider == "static":
+        from memstream.providers.embedders.static import StaticEmbedder
+
+        return StaticEmbedder(folder)
+
+    from memstream.providers.embedders.encoder import Encoder
+    from memstream.providers.embedders.local import LocalEmbedder
+
+    return LocalEmbedder(Encoder(folder), settings.embedder_threads)

@@ -1,0 +1,59 @@
+"""Where converted models are kept. A folder that exists is complete, and using it makes no request."""
+
+import hashlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from memstream.providers.protocols import ProviderError
+
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+STATIC = "static"
+MODEL_FILES = (
+    "config.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+    "tokenizer.json",
+    "model.safetensors",
+)
+
+# Raised whenever the files of a converted model change, so that older ones are made again.
+_LAYOUT = 1
+
+
+def prepared(embedder: str, cache_dir: Path) -> Path:
+    """The folder of `local`, `local:SOURCE` or `static`, made first if it is missing."""
+    source = embedder.partition(":")[2] or (STATIC if embedder == STATIC else DEFAULT_MODEL)
+    folder = folder_of(source, cache_dir)
+    if not folder.is_dir():
+        _prepare_in_child(source, cache_dir)
+    return folder
+
+
+def folder_of(source: str, cache_dir: Path) -> Path:
+    identity = [source, DEFAULT_REVISION] if source in (STATIC, DEFAULT_MODEL) else [source]
+    if own := own_folder(source):
+        files = [path.stat() for name in MODEL_FILES if (path := own / name).exists()]
+        identity = [str(own), *(f"{file.st_size} {file.st_mtime_ns}" for file in files)]
+    digest = hashlib.sha256(repr([_LAYOUT, identity]).encode()).hexdigest()[:12]
+    label = re.sub(r"[^\w.-]", "_", Path(identity[0]).name)
+    return cache_dir / "models" / f"{label}-{digest}"
+
+
+def own_folder(source: str) -> Path | None:
+    """The user's folder, where the source is one and not a name on the hub."""
+    path = Path(source).expanduser()
+    return path.resolve() if source not in (STATIC, DEFAULT_MODEL) and path.is_dir() else None
+
+
+def _prepare_in_child(source: str, cache_dir: Path) -> None:
+    """Converting takes several times the memory of running, and only a process that ends gives it all back."""
+    command = [sys.executable, "-P", "-m", "memstream.providers.embedders.prepare", source, str(cache_dir)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        assert child.stdout is not None
+        cause = child.stdout.read().strip()
+        if child.wait():
+            raise ProviderError(cause or f"Preparing the embedding model {source} ended with status {child.returncode}")

@@ -1,0 +1,46 @@
+"""Runs a converted model, on the calling thread alone: onnxruntime gets no pool, so nothing spins while idle."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from memstream.providers.embedders.manifest import GRAPH, Manifest
+from memstream.providers.embedders.vocabulary import Vocabulary, unit
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = Manifest.read(folder)
+        self.vocabulary = Vocabulary(folder, self.manifest)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # A plan is kept for each shape seen, and batches come in endless shapes.
+        options.enable_mem_pattern = False
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+
+    def encode(self, texts: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+        """A unit vector for each tokenised text."""
+        lengths = np.array([len(text) for text in texts], np.int32)
+        starts = np.cumsum(lengths) - lengths
+        hidden = self.states(texts)
+        return unit(hidden[starts] if self.manifest.pooling == "cls" else np.add.reduceat(hidden, starts))
+
+    def states(self, texts: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+        """The last layer's vector for every token, the texts end to end."""
+        lengths = np.array([len(text) for text in texts], np.int32)
+        filled = np.arange(lengths.max()) < lengths[:, None]
+        places = np.argwhere(filled)
+        inputs = {
+            "tokens": self.vocabulary.vectors(np.concatenate(texts)),
+            "positions": places[:, 1],
+            "lengths": lengths,
+            "spread": np.cumsum(filled).reshape(filled.shape) - 1,
+            "gather": places,
+        }
+        hidden: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        return hidden

@@ -1,0 +1,89 @@
+"""The local model behind the event loop: callers queue texts, and a few threads take them in batches."""
+
+import asyncio
+import heapq
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memstream.providers.embedders.encoder import Encoder
+
+# About 250 tokens. A larger batch is no faster a token, and a query that arrives meanwhile would wait longer.
+_BATCH_BYTES = 1024
+_FRAME_BYTES = 8  # what the opening and closing tokens are worth
+_MOST_DEFAULT_THREADS = 4
+
+
+@dataclass(order=True, frozen=True, slots=True)
+class _Waiting:
+    place: int
+    text: str = field(compare=False)
+    vector: asyncio.Future[NDArray[np.float32]] = field(compare=False)
+
+
+def default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_DEFAULT_THREADS)
+
+
+class LocalEmbedder:
+    """Every call's texts take places from the head of the queue on, so a query never waits for a whole import."""
+
+    def __init__(self, encoder: Encoder, threads: int | None) -> None:
+        self._encoder = encoder
+        self._threads = threads or default_threads()
+        self._pool = ThreadPoolExecutor(self._threads, "embedder")
+        self._queue: list[_Waiting] = []
+        self._head = 0
+        self._runners: list[asyncio.Task[None]] = []
+
+    @property
+    def name(self) -> str:
+        return self._encoder.manifest.name
+
+    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        if not texts:
+            return np.empty((0, self._encoder.vocabulary.width), np.float32)
+        vectors = {text: asyncio.get_running_loop().create_future() for text in texts}
+        for place, text in enumerate(sorted(vectors, key=len), self._head):
+            heapq.heappush(self._queue, _Waiting(place, text, vectors[text]))
+        self._runners = [runner for runner in self._runners if not runner.done()]
+        idle = self._threads - len(self._runners)
+        self._runners += [asyncio.create_task(self._run()) for _ in range(min(idle, len(vectors)))]
+        return np.stack(await asyncio.gather(*(vectors[text] for text in texts)))
+
+    async def aclose(self) -> None:
+        """Calls under way are answered first."""
+        await asyncio.gather(*(runner for runner in self._runners if not runner.done()))
+        self._pool.shutdown()
+
+    async def _run(self) -> None:
+        while batch := self._take():
+            try:
+                texts = [waiting.text for waiting in batch]
+                vectors = await asyncio.get_running_loop().run_in_executor(self._pool, self._encode, texts)
+            except Exception as error:  # noqa: BLE001 (it is raised again in each caller)
+                for waiting in batch:
+                    if not waiting.vector.cancelled():
+                        waiting.vector.set_exception(error)
+            else:
+                for waiting, vector in zip(batch, vectors, strict=True):
+                    if not waiting.vector.cancelled():
+                        waiting.vector.set_result(vector)
+
+    def _take(self) -> list[_Waiting]:
+        batch, size = [], 0
+        while self._queue and size < _BATCH_BYTES:
+            waiting = heapq.heappop(self._queue)
+            self._head = waiting.place
+            if not waiting.vector.cancelled():
+                batch.append(waiting)
+                size += _FRAME_BYTES + len(waiting.text[:_BATCH_BYTES].encode(errors="replace"))
+        return batch
+
+    def _encode(self, texts: list[str]) -> NDArray[np.float32]:
+        return self._encoder.encode([self._encoder.vocabulary.tokenise(text) for text in texts])

@@ -1,0 +1,49 @@
+"""The connection to OpenAI or a compatible server, which the reader and the embedder make alike."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import openai
+
+from memstream.providers.failures import Provider
+from memstream.providers.protocols import ProviderError
+
+_KEY, _URL = "OPENAI_API_KEY", "OPENAI_BASE_URL"
+_OFFICIAL_URL = "https://api.openai.com/v1"
+
+
+class OpenAIConnection:
+    def __init__(self, model: str, timeout: float) -> None:
+        key, url = os.environ.get(_KEY, "").strip(), os.environ.get(_URL) or _OFFICIAL_URL
+        is_official = "api.openai.com" in url
+        if is_official and not key:
+            raise ProviderError(f"openai:{model} needs {_KEY}, or {_URL} for a compatible server that takes no key")
+        self.provider = Provider(
+            "OpenAI" if is_official else "The OpenAI-compatible server", model, _KEY, _URL, timeout
+        )
+        self.provider.check(key, url)
+        # The SDK insists on a key. A server that needs none ignores it.
+        self.client = openai.AsyncOpenAI(api_key=key or "none", base_url=url, timeout=timeout, max_retries=0)
+
+    @contextmanager
+    def failures(self) -> Iterator[None]:
+        """Turns the SDK's errors into ours."""
+        try:
+            yield
+        except (TimeoutError, openai.APITimeoutError):
+            raise self.provider.late() from None
+        except openai.APIConnectionError:
+            raise self.provider.unreachable() from None
+        except openai.APIStatusError as error:
+            raise self.provider.refused(error.status_code, error.response.headers, error.body) from None
+        except openai.APIError:
+            raise self.provider.broke_off() from None
+
+    @asynccontextmanager
+    async def calling(self) -> AsyncIterator[None]:
+        """Bounds the whole call, where the SDK bounds each read."""
+        with self.failures():
+            async with asyncio.timeout(self.provider.timeout):
+                yield
