@@ -1,0 +1,107 @@
+"""The two calls around a model call. Neither lets a failure of memory fail the reply."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memstream.client.calls.publishing import Publishing, Receipt
+from memstream.client.calls.recalling import Recalling
+from memstream.client.errors import InvalidRequestError, MemstreamError
+from memstream.client.prompts import Prompt, last_said, openings, words_of
+from memstream.client.requests import AnyId
+from memstream.client.session import Patience
+from memstream.models.fields import MAX_CONTENT_CHARACTERS
+from memstream.models.recall import Context
+from memstream.models.turns import DEFAULT_CONVERSATION
+
+_log = logging.getLogger("memstream")
+
+_TIMEOUT_SECONDS = 2.0
+# Masking can lengthen a text, so one that is cut is left some room.
+_CUT_CHARACTERS = MAX_CONTENT_CHARACTERS * 9 // 10
+
+Content = str | Mapping[str, Any] | Sequence[Any] | None
+
+
+class Chatting(Publishing, Recalling):
+    async def prompt(
+        self,
+        user_id: AnyId,
+        messages: str | Mapping[str, Any] | Sequence[Any],
+        *,
+        system: str | None = None,
+        conversation_id: AnyId | None = None,
+        agent_id: AnyId | None = None,
+        max_tokens: int = 2000,
+        timeout: float = _TIMEOUT_SECONDS,
+    ) -> Prompt:
+        """The messages for the next model call, with memory as a system block of its own.
+
+        Give the new message alone, and the block also holds the conversation's summary and recent turns. Give a list,
+        and that is the history. If memory cannot be had in `timeout` seconds, the prompt is `degraded` and holds none.
+        """
+        fields: dict[str, Any] = {"user_id": user_id, "agent_id": agent_id, "max_tokens": max_tokens}
+        given: list[Any]
+        if isinstance(messages, str | Mapping):
+            given = [{"role": "user", "content": messages} if isinstance(messages, str) else messages]
+            fields["conversation_id"] = DEFAULT_CONVERSATION if conversation_id in (None, "") else conversation_id
+        else:
+            given = list(messages)
+            fields |= {"recent_turns": 0, "history": openings(given)}
+        if system:
+            given.insert(0, {"role": "system", "content": system})
+        try:
+            fields["query"] = last_said(given)
+        except ValueError as error:
+            raise InvalidRequestError.of({"messages": f"a user's content {error}"}) from None
+        try:
+            return Prompt(given, await self._context(fields, self._within(timeout)))
+        except MemstreamError as error:
+            _tolerate(error, "Answering without memory: %s")
+            return Prompt(given, Context(degraded=True), error)
+
+    async def record(
+        self,
+        user_id: AnyId,
+        message: Content,
+        reply: Content,
+        *,
+        conversation_id: AnyId | None = None,
+        agent_id: AnyId | None = None,
+        timezone: str | None = None,
+        wait: float | None = None,
+        timeout: float = _TIMEOUT_SECONDS,
+    ) -> Receipt | None:
+        """Publish the user's message and the reply to it. Returns None, and logs why, if that fails."""
+        shared = {"user_id": user_id, "conversation_id": conversation_id, "agent_id": agent_id, "timezone": timezone}
+        said = {"user": _words("message", message), "assistant": _words("reply", reply)}
+        turns = [{**shared, "role": role, "content": text} for role, text in said.items() if text]
+        try:
+            return await self._publish(turns, wait, None, self._within(timeout))
+        except MemstreamError as error:
+            _tolerate(error, "An exchange was not recorded: %s")
+            return None
+
+    def _within(self, seconds: float) -> Patience:
+        """One more try at most: someone is waiting for a reply."""
+        options = self._session.options
+        return Patience(min(seconds, options.timeout), min(1, options.retries))
+
+
+def _words(name: str, content: Content) -> str:
+    try:
+        text = words_of(content)
+    except ValueError as error:
+        raise InvalidRequestError.of({name: str(error)}) from None
+    if len(text) <= _CUT_CHARACTERS:
+        return text
+    # A user can paste anything, and that must not fail their reply. Their own words stand before or after it.
+    _log.warning("The middle of a %s of %d characters was not recorded.", name, len(text))
+    return f"{text[: _CUT_CHARACTERS // 2]}\n…\n{text[-_CUT_CHARACTERS // 2 :]}"
+
+
+def _tolerate(error: MemstreamError, warning: str) -> None:
+    """Arguments that the client itself refuses are a bug in the caller, which silence would hide."""
+    if isinstance(error, InvalidRequestError) and error.status is None:
+        raise error
+    _log.warning(warning, error)

@@ -1,0 +1,1 @@
+"""Readers for other programs' chat histories, a file a format."""

@@ -1,0 +1,67 @@
+"""ChatGPT's data export."""
+
+import re
+from collections.abc import Iterator
+
+from memstream.importers.branches import path_to
+from memstream.importers.checking import fingerprint, object_at, turns_of
+from memstream.importers.entries import Entry, Options, Reason, Record, Skipped
+
+_SPOKEN = ("text", "multimodal_text")
+# The app draws these as citations and links. Of an entity, such as a place, the name belongs to the sentence.
+_WIDGET = re.compile(
+    r'\ue200(?:entity\ue202\["[^"]*",\s*"(?P<name>[^"]*)")?[^\ue200\ue201]*\ue201|[\ue203-\ue206]|【[\d:]+†[^【】]*】'
+)
+
+
+def fits(record: Record) -> bool:
+    return isinstance(record.get("mapping"), dict)
+
+
+def entries(where: str, conversation: Record, options: Options) -> Iterator[Entry]:
+    nodes = {key: object_at(conversation["mapping"], key) for key in conversation["mapping"]}
+    messages = {key: message for key, node in nodes.items() if (message := object_at(node, "message"))}
+    leaf = str(conversation.get("current_node"))
+    if leaf not in nodes:
+        leaf = max(reversed(messages), key=lambda key: _time_of(messages[key]), default="")
+    path = [key for key in path_to(leaf, {key: node.get("parent") for key, node in nodes.items()}) if key in messages]
+    conversation_id = conversation.get("conversation_id") or conversation.get("id") or fingerprint(*path[:1])
+    time = conversation.get("create_time")
+    for number, key in enumerate(path, 1):
+        message, place = messages[key], f"{where}, message {number}"
+        time = message.get("create_time") or time
+        if not _is_speech(message):
+            yield Skipped(place, Reason.NOT_SPEECH)
+            continue
+        fields = {
+            "user_id": options.user_id,
+            "conversation_id": conversation_id,
+            "id": key,
+            "role": message["author"]["role"],
+            "content": _text_of(message),
+            "occurred_at": time,
+            "timezone": options.timezone,
+        }
+        yield from turns_of(place, fields)
+    yield from [Skipped(where, Reason.ABANDONED)] * (len(messages) - len(path))
+
+
+def _time_of(message: Record) -> float:
+    time = message.get("create_time")
+    return time if isinstance(time, int | float) else 0
+
+
+def _is_speech(message: Record) -> bool:
+    return (
+        object_at(message, "author").get("role") in ("user", "assistant")
+        and message.get("recipient") in ("all", None)
+        and object_at(message, "content").get("content_type", "text") in _SPOKEN
+        and not object_at(message, "metadata").get("is_visually_hidden_from_conversation")
+    )
+
+
+def _text_of(message: Record) -> str:
+    """A part is text, or an object: a picture, or the transcript of a voice message."""
+    parts = object_at(message, "content").get("parts")
+    texts = [part.get("text") if isinstance(part, dict) else part for part in parts] if isinstance(parts, list) else []
+    return _WIDGET.sub(r"\g<name>", "\n".join(text for text in texts if text and isinstance(text, str)))
