@@ -1,0 +1,1 @@
+"""The processes of memstream. Nothing here is public."""

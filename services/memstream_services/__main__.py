@@ -1,0 +1,3 @@
+from memstream_services.cli.main import main
+
+main()

@@ -1,0 +1,79 @@
+"""A request's caller. A route names the scope that it needs by the type of its parameter."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from memstream.store import users
+from memstream.store.database import Pool, snapshot
+from memstream.store.keys import Scope
+from memstream.store.users import LockedUser, NotFoundError, UserStore
+from memstream_services.api.keyring import Grant
+from memstream_services.api.problems import ProblemError
+from memstream_services.api.service import Service
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime import dispatch
+
+_NOBODY = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Reaches users only within its own tenant."""
+
+    service: Service
+    grant: Grant
+    traceparent: str | None
+
+    @property
+    def tenant(self) -> str:
+        return self.grant.tenant
+
+    @property
+    def parts(self) -> Parts:
+        return self.service.parts
+
+    @property
+    def pool(self) -> Pool:
+        return self.service.parts.pool
+
+    async def user(self, user_id: str) -> UserStore:
+        """A user of whom nothing is known reads as empty."""
+        return await users.find(self.pool, self.tenant, user_id) or UserStore(self.pool, _NOBODY)
+
+    @asynccontextmanager
+    async def snapshot(self, user_id: str) -> AsyncIterator[UserStore]:
+        async with snapshot(self.pool) as connection:
+            yield await users.find(connection, self.tenant, user_id) or UserStore(connection, _NOBODY)
+
+    @asynccontextmanager
+    async def writing(self, user_id: str, *, create: bool = False) -> AsyncIterator[LockedUser]:
+        if create:
+            locking = users.lock_or_create(self.pool, self.tenant, user_id)
+        elif found := await users.find(self.pool, self.tenant, user_id):
+            locking = users.lock(self.pool, found.key)
+        else:
+            raise NotFoundError("no such user")
+        async with locking as user:
+            yield user
+        await dispatch.publish(self.parts, user.opened)
+
+
+@dataclass(frozen=True, slots=True)
+class Needs:
+    scope: Scope
+
+    async def __call__(self, request: Request) -> Caller:
+        grant: Grant = request.scope["grant"]
+        if not grant.allows(self.scope):
+            raise ProblemError(HTTPStatus.FORBIDDEN, f"This needs a key with the {self.scope} scope.")
+        return Caller(request.app.state.service, grant, request.headers.get("traceparent"))
+
+
+Publishing = Annotated[Caller, Depends(Needs("publish"))]
+Reading = Annotated[Caller, Depends(Needs("read"))]
+Administering = Annotated[Caller, Depends(Needs("admin"))]

@@ -1,0 +1,1 @@
+"""Other products' routes, translated to ours."""

@@ -1,0 +1,71 @@
+"""What the translations share."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import ValidationError
+
+from memstream.models.memories import Memory
+from memstream.models.pages import MAX_PAGE
+from memstream.models.problems import field_errors
+from memstream.models.recall import RankedMemory, SearchRequest, Weights
+from memstream.recall.ranking import SIMILARITY_WEIGHT
+from memstream.store import deleting, memories
+from memstream.store.users import NotFoundError, UserStore
+from memstream_services.api import erasing
+from memstream_services.api.callers import Caller
+from memstream_services.api.problems import invalid
+
+
+@contextmanager
+def refusing(**their_names: str) -> Iterator[None]:
+    """Our models check what was translated. Their errors go back under the names that the caller used."""
+    try:
+        yield
+    except ValidationError as error:
+        found = field_errors(error.errors())
+        raise invalid(
+            [one.model_copy(update={"field": their_names.get(one.field, one.field)}) for one in found]
+        ) from None
+
+
+async def search(caller: Caller, threshold: float | None, **fields: Any) -> tuple[list[RankedMemory], Weights]:
+    """Both products mean their threshold as a cosine, which only the classic ranking reports."""
+    with refusing():
+        request = SearchRequest(**fields)
+    recall, widest = caller.service.recall, request.model_copy(update={"limit": MAX_PAGE})
+    found = await recall.search(caller.tenant, widest if threshold else request)
+    results = [one for one in found.results if isinstance(one, RankedMemory)]
+    if threshold:
+        classic = await recall.search(caller.tenant, widest.model_copy(update={"ranking": "classic", "weights": None}))
+        near = {one.id for one in classic.results if one.signals["similarity"] >= threshold * SIMILARITY_WEIGHT}
+        results = [one for one in results if one.id in near][: request.limit]
+    return results, found.weights
+
+
+async def every_memory(user: UserStore, *, active_only: bool) -> AsyncIterator[Memory]:
+    cursor = None
+    while True:
+        page = await memories.listing(user, status="active" if active_only else None, limit=MAX_PAGE, cursor=cursor)
+        for memory in page.results:
+            yield memory
+        if not page.next:
+            return
+        cursor = int(page.next)
+
+
+async def delete_where(caller: Caller, user_id: str, chosen: Callable[[Memory], bool] | None) -> int:
+    """With no choice the user is erased, since their turns would otherwise still be recalled."""
+    held = [memory async for memory in every_memory(await caller.user(user_id), active_only=False)]
+    if chosen is None:
+        await erasing.erase_user(caller, user_id)
+        return len(held)
+    # Oldest first, so that no deletion changes a memory that is still to go.
+    doomed = sorted(filter(chosen, held), key=lambda memory: memory.valid_from)
+    for memory in doomed:
+        async with caller.writing(user_id) as user:
+            with suppress(NotFoundError):
+                await deleting.delete_memory(user, memory.id, datetime.now(UTC))
+    return len(doomed)

@@ -1,0 +1,61 @@
+"""The contract for machines: OpenAPI for the routes, AsyncAPI for the turn event."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import FastAPI, Request
+
+from memstream.models.problems import Problem
+from memstream.models.turns import TurnEvent
+from memstream.streams.names import LANES, Streams
+from memstream_services.api.problems import MEDIA_TYPE
+
+_SCHEMAS = "#/components/schemas/"
+_LANES = {"live": "Turns of a chat that is going on.", "bulk": "Histories. They yield to live turns."}
+
+
+def describe(app: FastAPI) -> None:
+    generated = app.openapi
+    app.openapi = cache(lambda: _with_problems_and_keys(generated()))  # type: ignore[method-assign]
+
+    @app.get("/asyncapi.json", include_in_schema=False)
+    async def turn_event(request: Request) -> dict[str, Any]:
+        return asyncapi(request.app.state.service.parts.streams, app.version)
+
+
+def asyncapi(streams: Streams, version: str) -> dict[str, Any]:
+    message = {"$ref": "#/components/messages/turn"}
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "memstream", "version": version},
+        "defaultContentType": "application/json",
+        "channels": {
+            lane: {"address": streams.turns(lane).name, "description": _LANES[lane], "messages": {"turn": message}}
+            for lane in LANES
+        },
+        "operations": {lane: {"action": "receive", "channel": {"$ref": f"#/channels/{lane}"}} for lane in LANES},
+        "components": {
+            "messages": {
+                "turn": {
+                    "description": "One entry of a Redis stream: JSON in the field `data`, or the same as flat fields.",
+                    "payload": TurnEvent.model_json_schema(),
+                }
+            }
+        },
+    }
+
+
+def _with_problems_and_keys(document: dict[str, Any]) -> dict[str, Any]:
+    """The gate checks keys and words the errors, so FastAPI knows of neither."""
+    problem = Problem.model_json_schema(ref_template=_SCHEMAS + "{model}")
+    components = document["components"]
+    schemas = components["schemas"] | problem.pop("$defs") | {"Problem": problem}
+    components["schemas"] = {name: schemas[name] for name in sorted(schemas) if not name.endswith("ValidationError")}
+    components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    document["security"] = [{"key": []}, {}]
+    refusal = {"description": "What was wrong.", "content": {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}}}}
+    for operations in document["paths"].values():
+        for operation in operations.values():
+            operation["responses"].pop("422", None)
+            operation["responses"]["default"] = refusal
+    return document

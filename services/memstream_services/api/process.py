@@ -1,0 +1,48 @@
+"""An api process."""
+
+import gc
+import logging
+import socket
+from contextlib import AsyncExitStack
+
+import uvicorn
+
+from memstream.observability.endpoint import serve_metrics, serve_on
+from memstream.settings import Settings
+from memstream_services.api.app import serving
+from memstream_services.api.service import open_service
+from memstream_services.bootstrap import listen, open_parts, stop_signal
+
+logger = logging.getLogger(__name__)
+
+_FINISH_SECONDS = 10
+# Longer than load balancers keep a connection, so that they close it and never send into one that we have closed.
+_KEEP_ALIVE_SECONDS = 75
+
+
+async def serve(settings: Settings) -> None:
+    stopping = stop_signal()
+    async with AsyncExitStack() as stack:
+        parts = await stack.enter_async_context(open_parts(settings))
+        service = await stack.enter_async_context(open_service(parts))
+        if settings.metrics_port:
+            listener = listen(settings.host, settings.metrics_port)
+            await stack.enter_async_context(serve_metrics(listener, service.gauges.refresh))
+        config = uvicorn.Config(
+            serving(service),
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_FINISH_SECONDS,
+        )
+        listener = listen(settings.host, settings.port)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        gc.freeze()  # what is loaded by now stays, and need not be walked in the middle of a request
+        async with serve_on(config, listener):
+            logger.info("the api is listening", extra={"host": settings.host, "port": settings.port})
+            await stopping.wait()

@@ -1,0 +1,53 @@
+"""Everything held on a user, out and back in."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
+
+from memstream.memory.records import RecordBatch
+from memstream.store import exporting, restoring, users
+from memstream.store.database import snapshot
+from memstream.store.users import NotFoundError
+from memstream_services.api.callers import Administering, Reading
+from memstream_services.api.parameters import PathId
+
+router = APIRouter(prefix="/v1/users/{user_id}", tags=["Users"])
+
+_MOST_BYTES_IN_MEMORY = 16 * 2**20
+_CHUNK_BYTES = 2**18
+
+
+class _Lines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+@router.get("/export", response_class=_Lines)
+async def export(caller: Reading, user_id: PathId) -> _Lines:
+    """One JSON record a line, from a header that names the format's version to a record of the kind `end`."""
+    # Written out first, so that a slow reader holds no connection to Postgres.
+    spool = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115 (closed once it is sent)
+    async with snapshot(caller.pool) as connection:
+        if not (user := await users.find(connection, caller.tenant, user_id)):
+            raise NotFoundError("no such user")
+        async for record in exporting.everything(connection, user.key, user_id, datetime.now(UTC)):
+            spool.write(f"{record.model_dump_json()}\n".encode())
+    return _Lines(_sent(spool))
+
+
+@router.post("/import", status_code=HTTPStatus.NO_CONTENT)
+async def import_records(caller: Administering, user_id: PathId, batch: RecordBatch) -> None:
+    """Lines of an export, which may have been another user's. What is already held is not added again."""
+    async with caller.writing(user_id, create=True) as user:
+        await restoring.restore(user, batch.records)
+
+
+def _sent(spool: IO[bytes]) -> Iterator[bytes]:
+    with spool:
+        spool.seek(0)
+        while chunk := spool.read(_CHUNK_BYTES):
+            yield chunk

@@ -1,0 +1,37 @@
+"""Asking what is remembered."""
+
+import asyncio
+import time
+from datetime import UTC, datetime
+
+from fastapi import APIRouter
+
+from memstream.memory.classify import classify
+from memstream.models.memories import Classification, ClassifyRequest
+from memstream.models.recall import Context, ContextRequest, SearchRequest, SearchResults
+from memstream.models.turns import RecordedTurn
+from memstream_services.api.callers import Reading
+
+router = APIRouter(tags=["Recall"])
+
+
+@router.post("/v1/context")
+async def get_context(caller: Reading, request: ContextRequest) -> Context:
+    """What the model should know for this user and this message, as one block for a system message."""
+    began = time.perf_counter()
+    context = await caller.service.recall.context(caller.tenant, request)
+    caller.service.latency.add(caller.tenant, time.perf_counter() - began)
+    return context
+
+
+@router.post("/v1/search")
+async def search(caller: Reading, request: SearchRequest) -> SearchResults:
+    """A user's memories or turns, best first, each with the parts of its score."""
+    return await caller.service.recall.search(caller.tenant, request)
+
+
+@router.post("/v1/classify")
+async def classify_text(caller: Reading, request: ClassifyRequest) -> Classification:
+    """How the classify stage would judge this text, said by a user. Nothing is stored."""
+    turn = RecordedTurn(id="", role="user", content=request.text, occurred_at=datetime.now(UTC))
+    return await asyncio.to_thread(classify, turn, None, caller.parts.classifier)

@@ -1,0 +1,56 @@
+"""Users, and their profiles."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from memstream.memory.profile import derive_profile
+from memstream.models.fields import MAX_ID_CHARACTERS, Id
+from memstream.models.operations import User, UserStats
+from memstream.models.pages import Page
+from memstream.models.profile import Profile, ProfileEdit
+from memstream.store import memories, reports, users
+from memstream.store.users import UserStore
+from memstream_services.api import erasing
+from memstream_services.api.callers import Administering, Reading
+from memstream_services.api.parameters import Cursor, Limit, PathId
+
+router = APIRouter(prefix="/v1/users", tags=["Users"])
+
+_Prefix = Annotated[str, Query(max_length=MAX_ID_CHARACTERS, pattern=r"^[^\x00]*$", description="How their ids begin.")]
+
+
+@router.get("")
+async def list_users(caller: Reading, prefix: _Prefix = "", limit: Limit = 100, cursor: Cursor = None) -> Page[User]:
+    """Newest first."""
+    return await reports.users(caller.pool, caller.tenant, prefix, limit, cursor)
+
+
+@router.delete("/{user_id}", status_code=HTTPStatus.NO_CONTENT)
+async def erase(caller: Administering, user_id: PathId) -> None:
+    """Everything held on the user goes, queued turns too. It needs no worker. Later turns count."""
+    await erasing.erase_user(caller, user_id)
+
+
+@router.get("/{user_id}/stats")
+async def user_stats(caller: Reading, user_id: PathId) -> UserStats:
+    return await reports.user_stats(await caller.user(user_id), user_id)
+
+
+@router.get("/{user_id}/profile")
+async def get_profile(caller: Reading, user_id: PathId, agent_id: Id | None = None) -> Profile:
+    """Derived from the active memories."""
+    return await _profile(await caller.user(user_id), agent_id)
+
+
+@router.patch("/{user_id}/profile")
+async def edit_profile(caller: Administering, user_id: PathId, changes: ProfileEdit) -> Profile:
+    """A value set here wins over what memories say. Null hands the field back to them."""
+    async with caller.writing(user_id, create=True) as user:
+        await users.override_profile(user, changes.model_dump(exclude_unset=True))
+        return await _profile(user, None)
+
+
+async def _profile(user: UserStore, agent_id: str | None) -> Profile:
+    return derive_profile(await memories.for_profile(user, agent_id), await users.profile_overrides(user))

@@ -1,0 +1,95 @@
+"""What an api process holds between requests, and keeps fresh behind them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from memstream.store import database, keys, users
+from memstream.store.database import SetupError
+from memstream.streams.publishing import PUBLISH_SCRIPT, Publisher
+from memstream_services.api.gauges import Gauges
+from memstream_services.api.keyring import Keyring, is_loopback
+from memstream_services.api.latency import Latency
+from memstream_services.api.recalling import Recall
+from memstream_services.bootstrap import Parts, connect
+from memstream_services.workers.runtime.outages import what_is_out
+
+logger = logging.getLogger(__name__)
+
+_TIDY_SECONDS = 1
+_KEYS_SECONDS = 5
+
+
+class Service:
+    def __init__(self, parts: Parts, keyring: Keyring) -> None:
+        self.parts = parts
+        self.keyring = keyring
+        self.recall = Recall(parts)
+        self.latency = Latency()
+        self.gauges = Gauges(parts)
+        self.publisher = Publisher(parts.streams, parts.settings.max_backlog)
+        self.publish_script = parts.redis.register_script(PUBLISH_SCRIPT)
+        self.started_at = time.monotonic()
+
+    async def listen(self) -> None:
+        """Hear of keys and erasures from other processes, for as long as the connection lasts."""
+        changed = asyncio.Event()
+        connection = await connect(self.parts.settings)
+        try:
+            await connection.add_listener(keys.CHANGED_CHANNEL, lambda *_: changed.set())
+            await connection.add_listener(users.ERASED_CHANNEL, lambda *told: self.recall.forget(int(told[-1])))
+            while True:
+                changed.clear()
+                await self.keyring.refresh()
+                timer = asyncio.get_running_loop().call_later(_KEYS_SECONDS, changed.set)
+                await changed.wait()
+                timer.cancel()
+                await database.ping(connection)
+        finally:
+            connection.terminate()
+            # An erasure may go unheard from here on, and a restored database may hand out old versions again.
+            self.recall.forget(None)
+
+
+@asynccontextmanager
+async def open_service(parts: Parts) -> AsyncIterator[Service]:
+    keyring = await _open_keyring(parts)
+    await parts.enter_vector_space()
+    service = Service(parts, keyring)
+    chores = [asyncio.create_task(_repeat(chore)) for chore in (service.listen, service.recall.tidy)]
+    try:
+        yield service
+    finally:
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
+        await _attempt(service.recall.tidy)
+
+
+async def _open_keyring(parts: Parts) -> Keyring:
+    settings = parts.settings
+    if settings.bootstrap_key:
+        await keys.seed(parts.pool, settings.bootstrap_key.get_secret_value())
+    keyring = Keyring(parts.pool)
+    await keyring.refresh()
+    if not (keyring.in_use or is_loopback(settings.host)):
+        raise SetupError(
+            f"MEMSTREAM_HOST={settings.host} needs keys: set MEMSTREAM_BOOTSTRAP_KEY, or run `memstream keys create`"
+        )
+    return keyring
+
+
+async def _repeat(chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _attempt(chore)
+        await asyncio.sleep(_TIDY_SECONDS)
+
+
+async def _attempt(chore: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await chore()
+    except Exception as error:
+        if not what_is_out(error):
+            logger.exception("a chore failed, and will be tried again")

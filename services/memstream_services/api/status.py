@@ -1,0 +1,57 @@
+"""How far behind the pipeline is."""
+
+from dataclasses import dataclass
+
+from redis.exceptions import RedisError
+
+from memstream.models.operations import Stage, StageStatus, Status
+from memstream.models.tasks import STAGES
+from memstream.store import reports
+from memstream.store.reports import StageWork
+from memstream.streams import backlog
+from memstream.streams.backlog import Backlog
+from memstream.streams.names import LANES
+from memstream_services.bootstrap import Parts
+
+
+@dataclass(frozen=True, slots=True)
+class _Streams:
+    unrecorded: list[Backlog]
+    workers: dict[Stage, int]
+
+
+async def status(parts: Parts, tenant: str) -> Status:
+    """Read in the order in which a turn moves, so that one on its way is counted twice rather than missed."""
+    streams = await _streams(parts)
+    work = await reports.stage_work(parts.pool, tenant)
+    totals = await reports.totals(parts.pool, tenant)
+    stages = {stage: _stage(stage, work.get(stage, StageWork()), streams) for stage in STAGES}
+    return Status(
+        pending=sum(stage.backlog for stage in stages.values()),
+        dead_letters=totals.dead_letters,
+        turns=totals.turns,
+        memories=sum(totals.by_type.values()),
+        stages=stages,
+        degraded=streams is None,
+    )
+
+
+async def _streams(parts: Parts) -> _Streams | None:
+    redis, streams, hold = parts.redis, parts.streams, parts.settings.claim_after_seconds
+    try:
+        return _Streams(
+            [await backlog.measure(redis, streams.turns(lane)) for lane in LANES],
+            {stage: await backlog.count_readers(redis, streams.jobs(stage, "live"), hold) for stage in STAGES},
+        )
+    except RedisError:
+        return None
+
+
+def _stage(stage: Stage, work: StageWork, streams: _Streams | None) -> StageStatus:
+    unrecorded = streams.unrecorded if streams and stage == "classify" else []
+    return StageStatus(
+        backlog=work.backlog + sum(one.entries for one in unrecorded),
+        lag_seconds=round(max([work.lag_seconds, *(one.oldest_seconds for one in unrecorded)]), 3),
+        per_second=round(work.per_second, 2),
+        workers=streams.workers[stage] if streams else None,
+    )

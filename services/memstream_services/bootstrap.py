@@ -1,0 +1,170 @@
+"""Builds pools, clients and models from the settings."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+
+import asyncpg
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+from memstream.memory.classifier import Classifier
+from memstream.observability.tracing import Tracer
+from memstream.providers.embedders import open_embedder
+from memstream.providers.protocols import Embedder, Reader
+from memstream.providers.readers import open_reader
+from memstream.settings import Settings
+from memstream.store import database, vectors
+from memstream.store.database import Pool, SetupError
+from memstream.store.migrating import migrate
+from memstream.streams.names import Streams
+
+logger = logging.getLogger(__name__)
+
+_REDIS_SECONDS = 5
+
+
+class UnreachableError(SetupError):
+    """Postgres may only be starting."""
+
+
+@dataclass
+class Parts:
+    """What a process works with. Models are loaded only by those that use them."""
+
+    settings: Settings
+    pool: Pool
+    tracer: Tracer
+    _closing: AsyncExitStack
+    _embedder: Embedder | None = None
+
+    @cached_property
+    def redis(self) -> Redis:
+        try:
+            pool = BlockingConnectionPool.from_url(
+                self.redis_url,
+                socket_timeout=_REDIS_SECONDS,
+                socket_connect_timeout=_REDIS_SECONDS,
+                timeout=_REDIS_SECONDS,
+                # Once, for a connection that an earlier restart broke. Waiting out an outage is the caller's choice.
+                retry=Retry(NoBackoff(), 1),
+            )
+        except ValueError as error:
+            raise SetupError(f"MEMSTREAM_REDIS_URL cannot be used: {error}") from error
+        redis = Redis.from_pool(pool)
+        self._closing.push_async_callback(redis.aclose)
+        return redis
+
+    @property
+    def redis_url(self) -> str:
+        return _required(self.settings.redis_url, "MEMSTREAM_REDIS_URL")
+
+    @cached_property
+    def streams(self) -> Streams:
+        return Streams(self.settings.stream_prefix)
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return Classifier.from_bytes((files("memstream.memory") / "classifier.npz").read_bytes())
+
+    @cached_property
+    def reader(self) -> Reader:
+        reader = open_reader(self.settings, self.classifier)
+        self._closing.push_async_callback(reader.aclose)
+        return reader
+
+    @property
+    def has_llm(self) -> bool:
+        return self.settings.llm != "local"
+
+    @property
+    def embedder(self) -> Embedder:
+        if self._embedder is None:
+            raise RuntimeError("load_embedder has not been called")
+        return self._embedder
+
+    async def load_embedder(self) -> None:
+        self._embedder = await open_embedder(self.settings)
+        self._closing.push_async_callback(self._embedder.aclose)
+
+    async def enter_vector_space(self) -> None:
+        """Load the embedder, and refuse it unless it made the stored vectors."""
+        await self.load_embedder()
+        if not await vectors.enter_space(self.pool, self.embedder.name):
+            logger.warning("some texts have no vector yet; run `memstream reembed` again to finish")
+
+
+@asynccontextmanager
+async def open_parts(settings: Settings) -> AsyncIterator[Parts]:
+    await migrate_database(settings)
+    async with AsyncExitStack() as closing:
+        tracer = _tracer(settings)
+        closing.callback(tracer.close)
+        pool = await database.open_pool(_database_url(settings), settings.database_pool_size, _frozen_seconds(settings))
+        closing.callback(pool.terminate)
+        yield Parts(settings, pool, tracer, closing)
+
+
+async def migrate_database(settings: Settings) -> list[str]:
+    try:
+        connection = await connect(settings)
+    except (OSError, asyncpg.OperatorInterventionError, asyncpg.PostgresConnectionError) as error:
+        raise UnreachableError(f"cannot reach Postgres at MEMSTREAM_DATABASE_URL: {error or 'timed out'}") from error
+    except (asyncpg.PostgresError, ValueError) as error:
+        raise SetupError(f"MEMSTREAM_DATABASE_URL cannot be used: {error.args[0]}") from error
+    try:
+        return await migrate(connection)
+    finally:
+        connection.terminate()
+
+
+async def connect(settings: Settings) -> "asyncpg.Connection[asyncpg.Record]":
+    return await database.connect(_database_url(settings), _frozen_seconds(settings))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise SetupError(f"cannot listen on {host} port {port}: {os.strerror(error.errno or 0)}") from error
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or SIGINT."""
+    stopping = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    return stopping
+
+
+def _database_url(settings: Settings) -> str:
+    return _required(settings.database_url, "MEMSTREAM_DATABASE_URL")
+
+
+def _frozen_seconds(settings: Settings) -> float:
+    """As long as a hold on an entry, but never so short that a busy event loop passes for a frozen one."""
+    return max(settings.claim_after_seconds, 10)
+
+
+def _required(url: str | None, name: str) -> str:
+    if not url:
+        raise SetupError(f"{name} is not set; `memstream env` prints the one that `memstream up` uses")
+    return url
+
+
+def _tracer(settings: Settings) -> Tracer:
+    if not settings.otel:
+        return Tracer()
+    try:
+        from memstream.observability.otel import OtelTracer
+    except ImportError as error:
+        raise SetupError("MEMSTREAM_OTEL needs memstream's `otel` extra") from error
+    return OtelTracer()

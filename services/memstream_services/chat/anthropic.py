@@ -1,0 +1,52 @@
+"""Streams from Anthropic by the Messages API."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from anthropic.types import ToolParam
+
+from memstream import Prompt
+from memstream.providers.anthropic_client import AnthropicConnection
+from memstream_services.chat.model import Show, ToolCall, Written
+from memstream_services.chat.tools import TOOLS
+
+_MAX_TOKENS = 4_096
+_TOOLS: list[ToolParam] = [
+    {"name": tool.name, "description": tool.description, "input_schema": tool.schema} for tool in TOOLS
+]
+
+
+class AnthropicModel:
+    def __init__(self, name: str, timeout: float) -> None:
+        self._name = name
+        self._connection = AnthropicConnection(name, timeout)
+
+    async def write(self, prompt: Prompt, since: Sequence[Any], show: Show, *, may_call: bool) -> Written:
+        given = prompt.for_anthropic()
+        given["messages"] = [*given["messages"], *since]
+        with self._connection.failures():
+            async with self._connection.client.messages.stream(
+                model=self._name,
+                max_tokens=_MAX_TOKENS,
+                tools=_TOOLS,
+                tool_choice={"type": "auto"} if may_call else {"type": "none"},
+                **given,
+            ) as stream:
+                async for words in stream.text_stream:
+                    show(words)
+                message = await stream.get_final_message()
+        blocks = message.content
+        return Written(
+            "".join(block.text for block in blocks if block.type == "text"),
+            [ToolCall(block.id, block.name, json.dumps(block.input)) for block in blocks if block.type == "tool_use"],
+            message.stop_reason in ("max_tokens", "model_context_window_exceeded"),
+            {"role": "assistant", "content": blocks},
+        )
+
+    def results(self, answered: Sequence[tuple[ToolCall, str]]) -> list[Any]:
+        blocks = [{"type": "tool_result", "tool_use_id": call.id, "content": result} for call, result in answered]
+        return [{"role": "user", "content": blocks}]
+
+    async def aclose(self) -> None:
+        await self._connection.client.close()

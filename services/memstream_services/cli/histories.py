@@ -1,0 +1,68 @@
+"""`memstream import` and `memstream export`."""
+
+import sys
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memstream_services.embedded.errors import StartError
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="A file, a zip or a folder. Its format is told from its content.")],
+    user: Annotated[
+        str | None, typer.Option(help="Whose it all becomes. Needed unless the records name users.")
+    ] = None,
+    me: Annotated[str | None, typer.Option(help="The user's name in a KakaoTalk room.")] = None,
+    timezone: Annotated[str | None, typer.Option(help="The IANA zone of times that name none.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Read and count, and send nothing.")] = False,
+    classify: Annotated[bool, typer.Option("--classify", help="Type each memory anew.")] = False,
+    backup: Annotated[bool, typer.Option("--backup", help="First export these users into a new folder here.")] = False,
+    verify: Annotated[bool, typer.Option("--verify", help="Wait for the workers, and check that all is held.")] = False,
+) -> None:
+    """Import ChatGPT, Claude, KakaoTalk, JSON Lines, mem0, Memory Server or memstream. Run twice, it adds nothing."""
+    from memstream import Memstream
+    from memstream.importers.reading import Options, UnreadableFileError, read
+    from memstream_services.importing.checking import missing
+    from memstream_services.importing.owning import owned
+    from memstream_services.importing.running import run
+    from memstream_services.importing.tally import Tally
+
+    backups = Path(f"memstream-backup-{datetime.now(UTC):%Y%m%dT%H%M%SZ}") if backup and not dry_run else None
+    tally = Tally()
+    try:
+        reading = read(file, Options(user, me, timezone, classify))
+        with Memstream() as client:
+            run(reading, user, None if dry_run else client, backups, tally)
+            typer.echo("\n".join(tally.lines("Would send" if dry_run else "Sent", reading.format)))
+            if backups:
+                typer.echo(f"What these users had before is in {backups}.")
+            if verify and not dry_run:
+                if count := missing(client, owned(reading, user)):
+                    raise StartError(f"{count:,} of them are not held. See `memstream dead-letters`.")
+                typer.echo("Verified: every one is held.")
+            elif not dry_run:
+                typer.echo("`memstream status` shows the workers' progress.")
+    except (UnreadableFileError, OSError) as error:
+        raise StartError(str(error)) from error
+
+
+def export(
+    user: Annotated[str, typer.Option(help="Whose memory to export.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", show_default="standard output")] = None,
+) -> None:
+    """Write everything held on a user as JSON Lines, which `memstream import` reads back."""
+    from memstream import Memstream
+    from memstream_services.importing.checking import write_export
+
+    with Memstream() as client:
+        records = client.export(user)
+        header = next(records)  # a refusal must not cost the file that is there
+        try:
+            with output.open("wb") if output else sys.stdout.buffer as file:
+                write_export(chain([header], records), file)
+        except OSError as error:
+            raise StartError(str(error)) from error

@@ -1,0 +1,93 @@
+"""How a command finds Postgres and Redis, and runs its work on them."""
+
+import os
+import socket
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from memstream_services.embedded.errors import StartError
+
+if TYPE_CHECKING:
+    from memstream.settings import Settings
+    from memstream_services.bootstrap import Parts
+
+Result = TypeVar("Result")
+
+DataDir = Annotated[
+    Path | None,
+    typer.Option(help="Where `memstream up` keeps Postgres and Redis.", show_default="$XDG_DATA_HOME/memstream"),
+]
+
+
+def data_folder(data_dir: Path | None) -> Path:
+    return data_dir or Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "memstream"
+
+
+def settings_for(data_dir: Path | None) -> "Settings":
+    """A URL that is not set is that of `memstream up`."""
+    from memstream.settings import Settings
+    from memstream_services.embedded.folder import DataFolder
+
+    settings = Settings()
+    if not (settings.database_url and settings.redis_url):
+        manifest = DataFolder(data_folder(data_dir)).read()
+        settings.database_url = settings.database_url or manifest.database_url
+        settings.redis_url = settings.redis_url or manifest.redis_url
+    return settings
+
+
+def run_to_end(settings: "Settings", work: Coroutine[Any, Any, Result]) -> Result:
+    import uvloop
+
+    from memstream.observability.logs import configure_logs
+    from memstream.providers.protocols import ProviderError
+    from memstream.store.database import SetupError
+    from memstream.store.users import NotFoundError
+    from memstream_services.workers.runtime.outages import what_is_out
+
+    configure_logs(settings.log_level, settings.log_format)
+    try:
+        return uvloop.run(work)
+    except (SetupError, ProviderError, NotFoundError) as error:
+        raise StartError(str(error)) from error
+    except Exception as error:
+        if server := what_is_out(error):
+            raise StartError(f"{server.capitalize()} is unavailable ({type(error).__name__}).") from error
+        raise
+
+
+def on_database(data_dir: Path | None, work: Callable[["Parts"], Coroutine[Any, Any, Result]]) -> Result:
+    from memstream_services.bootstrap import open_parts
+
+    async def with_parts(settings: "Settings") -> Result:
+        async with open_parts(settings) as parts:
+            return await work(parts)
+
+    with running_database(data_dir) as settings:
+        return run_to_end(settings, with_parts(settings))
+
+
+@contextmanager
+def running_database(data_dir: Path | None) -> Iterator["Settings"]:
+    """Where `memstream up` is stopped, its Postgres is started for the length of the command."""
+    from memstream.settings import Settings
+    from memstream_services.embedded.folder import DataFolder
+    from memstream_services.embedded.ports import LOOPBACK
+    from memstream_services.embedded.servers import Servers
+
+    settings, folder = settings_for(data_dir), DataFolder(data_folder(data_dir))
+    own = None if Settings().database_url else folder.read().postgres
+    if own is None or _answers(LOOPBACK, own.port):
+        yield settings
+        return
+    with Servers(folder.path, settings.cache_dir, redis=None) as servers:
+        yield settings.model_copy(update={"database_url": servers.database_url})
+
+
+def _answers(host: str, port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0

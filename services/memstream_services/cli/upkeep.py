@@ -1,0 +1,44 @@
+"""`memstream run` and `memstream reembed`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from memstream_services.cli.reaching import DataDir, on_database
+
+if TYPE_CHECKING:
+    from memstream_services.bootstrap import Parts
+
+
+def run(
+    stage: Annotated[Literal["decay", "consolidate"], typer.Argument()],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Run decay or consolidation over every user now."""
+    from memstream_services.workers import by_hand
+
+    work = by_hand.run_decay if stage == "decay" else by_hand.run_consolidate
+    outcomes = on_database(data_dir, lambda parts: work(parts, dry_run=dry_run))
+    told = ", ".join(f"{outcome}: {count:,}" for outcome, count in sorted(outcomes.items())) or "nothing to do"
+    typer.echo(f"{stage}{' (a dry run: nothing was changed)' if dry_run else ''}: {told}")
+
+
+def reembed(data_dir: DataDir = None) -> None:
+    """Make every vector again with MEMSTREAM_EMBEDDER. If it is stopped, it goes on from where it was."""
+    typer.echo(on_database(data_dir, _reembed))
+
+
+async def _reembed(parts: "Parts") -> str:
+    from memstream.store import reports
+    from memstream_services.workers import by_hand
+
+    made = 0
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Embedding", total=(await reports.totals(parts.pool, None)).turns)
+        async for turns, vectors in by_hand.reembed(parts):
+            progress.advance(bar, turns)
+            made += vectors
+    return f"Made {made:,} vectors. The database now uses {parts.embedder.name}."

@@ -1,0 +1,1 @@
+"""Two short conversations, played through the real pipeline."""

@@ -1,0 +1,1 @@
+"""Fetches, starts and stops Postgres and Redis."""

@@ -1,0 +1,60 @@
+"""What Postgres and Redis have in common as children of ours."""
+
+from abc import ABC, abstractmethod
+from typing import BinaryIO, ClassVar
+
+from memstream_services.embedded.errors import StartError
+from memstream_services.embedded.folder import DataFolder
+from memstream_services.embedded.process import Child
+
+
+class Server(ABC):
+    name: ClassVar[str]
+
+    def __init__(self, folder: DataFolder) -> None:
+        self._data = folder.path / self.name.lower()
+        self._log = folder.log(self.name.lower())
+        self._record = folder.record(f"server-{self.name.lower()}")
+        self._logged_before = 0
+        self._child: Child | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._child is not None and self._child.status is None
+
+    def start(self) -> None:
+        """Return once it answers, however long recovery takes."""
+        if self.running:
+            return
+        self.stop()
+        try:
+            with self._log.open("ab") as log:
+                self._logged_before = log.tell()
+                self._child = self._spawn(log)
+        except OSError as error:
+            raise StartError(f"{self.name} did not start: {error}") from error
+        if not self._child.wait_until(self._answers):
+            raise self._failure()
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.stop()
+            self._child = None
+
+    def kill(self) -> None:
+        """End it as a crash would."""
+        if self._child:
+            self._child.kill()
+            self._child = None
+
+    def _failure(self) -> StartError:
+        logged = self._log.read_bytes()[self._logged_before :].decode(errors="replace")
+        lines = logged.strip().splitlines() or ["it gave no reason"]
+        cause = next((line for line in reversed(lines) if "FATAL" in line or "error:" in line), lines[-1])
+        return StartError(f"{self.name} did not start: {cause.strip()} (see {self._log})")
+
+    @abstractmethod
+    def _spawn(self, log: BinaryIO) -> Child: ...
+
+    @abstractmethod
+    def _answers(self) -> bool: ...

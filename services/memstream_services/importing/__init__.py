@@ -1,0 +1,1 @@
+"""Sending what a file holds to the service."""

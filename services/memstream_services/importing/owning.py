@@ -1,0 +1,22 @@
+"""Whose each entry of a file is."""
+
+from collections.abc import Iterator
+
+from memstream.importers.reading import Entry, Exported, Reading, Skipped, UnreadableFileError
+
+
+def owned(reading: Reading, user_id: str | None) -> Iterator[tuple[str, Entry]]:
+    """An export names its user once, in its header, and shows that it is whole by its last line."""
+    exported_user, is_open = "", False
+    for entry in reading:
+        if isinstance(entry, Skipped):
+            yield "", entry
+        elif isinstance(entry, Exported):
+            if entry.record["record"] == "export":
+                exported_user = user_id or str(entry.record.get("user_id") or "")
+            is_open = entry.record["record"] != "end"
+            yield exported_user, entry
+        else:
+            yield entry.user_id, entry
+    if is_open:
+        raise UnreadableFileError("The export breaks off before its last line. What it does hold was read.")

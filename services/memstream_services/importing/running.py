@@ -1,0 +1,42 @@
+"""One pass over a file."""
+
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from memstream import Memstream
+from memstream.importers.reading import Reading, Skipped, UnreadableFileError
+from memstream_services.importing.checking import back_up
+from memstream_services.importing.owning import owned
+from memstream_services.importing.sending import Sender
+from memstream_services.importing.tally import Tally
+
+
+def run(reading: Reading, user_id: str | None, client: Memstream | None, backups: Path | None, tally: Tally) -> None:
+    """With no client nothing is sent. What was read before a file breaks off is sent all the same."""
+    sender = Sender(client) if client else None
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task(f"Reading {reading.format}", total=1)
+        try:
+            for owner, entry in owned(reading, user_id):
+                progress.update(bar, completed=reading.progress)
+                if isinstance(entry, Skipped):
+                    tally.skip(entry.reason, entry.where)
+                    continue
+                if client and backups and owner not in tally.users:
+                    back_up(client, owner, backups)
+                tally.users.add(owner)
+                if sender is None or sender.send(owner, entry):
+                    tally.count(entry)
+                else:
+                    tally.skip(
+                        "It was imported before, and has since been deleted.", f"memory {tally.sent.total() + 1}"
+                    )
+        except UnreadableFileError:
+            if sender:
+                sender.flush()
+            raise
+        if sender:
+            sender.flush()

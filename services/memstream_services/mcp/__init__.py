@@ -1,0 +1,1 @@
+"""An MCP server for one user's memory."""

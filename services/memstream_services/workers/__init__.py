@@ -1,0 +1,1 @@
+"""The six stages, a file each."""

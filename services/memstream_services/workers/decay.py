@@ -1,0 +1,38 @@
+"""decay: archives what has faded, and clears what has passed its retention time. A clock opens its jobs."""
+
+from datetime import UTC, datetime, timedelta
+
+from memstream.memory.decay import Lasting, fades
+from memstream.memory.decisions import Decision
+from memstream.store import dead_letters, deleting, folding, jobs, memories
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime.batch import Batch
+from memstream_services.workers.runtime.dispatch import publish
+from memstream_services.workers.runtime.stages import StageDefinition
+
+_USERS_A_TICK = 1_000
+_JOBS_A_STATEMENT = 5_000
+
+
+async def decay(batch: Batch) -> None:
+    settings = batch.parts.settings
+    lasting = Lasting(settings.decay_keep_recalls, settings.decay_keep_importance)
+    async with batch.commit() as user:
+        now = datetime.now(UTC)
+        unused = await memories.unused_since(user, now - timedelta(days=settings.decay_after_days))
+        faded = [claim_id for memory, claim_id in unused if fades(memory, lasting)]
+        await folding.decide(user, [Decision(action="archive", claim_id=one, decided_at=now) for one in faded])
+        batch.note(None, "memory archived", len(faded))
+        if days := settings.turn_retention_days:
+            batch.note(None, "turn expired", await deleting.expire_turns(user, now - timedelta(days=days)))
+
+
+async def tick(parts: Parts) -> None:
+    settings = parts.settings
+    await publish(parts, await jobs.open_decay(parts.pool, settings.decay_every_seconds, _USERS_A_TICK))
+    await dead_letters.clear_old(parts.pool, settings.dead_letter_retention_days)
+    while await jobs.clear_closed(parts.pool, settings.job_retention_days, _JOBS_A_STATEMENT) == _JOBS_A_STATEMENT:
+        pass
+
+
+STAGE = StageDefinition("decay", {"decay": decay}, clock=tick)

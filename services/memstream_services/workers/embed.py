@@ -1,0 +1,69 @@
+"""embed: passages and claims into vectors, each text once."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memstream.recall.documents import IndexedTurn
+from memstream.store import claims, decisions, jobs, turns, vectors
+from memstream_services.workers.runtime.batch import Batch
+from memstream_services.workers.runtime.stages import StageDefinition
+
+
+async def embed_passages(batch: Batch) -> None:
+    made = await _embed(batch, await _passages(batch))
+    async with batch.commit() as user:
+        await vectors.save(user, batch.parts.embedder.name, made)
+
+
+async def embed_claims(batch: Batch) -> None:
+    made = await _embed(batch, await _wordings(batch))
+    async with batch.commit() as user:
+        await vectors.save(user, batch.parts.embedder.name, made)
+        await jobs.open_for(user, "deduplicate", batch.turn_keys, batch.lane)
+
+
+async def embed_again(batch: Batch) -> None:
+    """Everything of these turns that lacks a vector, with nothing to follow."""
+    made = await _embed(batch, await _passages(batch) | await _wordings(batch))
+    async with batch.commit() as user:
+        await vectors.save(user, batch.parts.embedder.name, made)
+
+
+async def _embed(batch: Batch, turn_of: Mapping[str, int]) -> dict[str, NDArray[np.float32]]:
+    texts = await vectors.missing(batch.user, turn_of)
+    for text in texts:
+        batch.note(turn_of[text], "vector made")
+    return dict(zip(texts, await batch.parts.embedder.embed(texts), strict=True)) if texts else {}
+
+
+async def _passages(batch: Batch) -> dict[str, int]:
+    return {
+        one.turn.content[start:end]: one.key
+        for one in await turns.by_keys(batch.user, batch.turn_keys)
+        for start, end in one.passages[: _most_passages(one, batch.parts.settings.assistant_passages)]
+    }
+
+
+def _most_passages(one: IndexedTurn, of_assistant: int) -> int | None:
+    """Long replies are most of a chat's text. What gets no vector is still found by its words."""
+    return {"user": None, "assistant": of_assistant}.get(one.turn.role, 0)
+
+
+async def _wordings(batch: Batch) -> dict[str, int]:
+    """The claims as they were said, and as edits and merges have reworded them."""
+    held = await claims.of_turns(batch.user, batch.turn_keys)
+    turn_of = {claim.id: claim.turn_key for claim in held}
+    return {claim.recorded.claim.text: claim.turn_key for claim in held} | {
+        decision.wording.text: turn_of[decision.claim_id]
+        for decision in await decisions.about(batch.user, list(turn_of))
+        if decision.wording and decision.claim_id in turn_of
+    }
+
+
+STAGE = StageDefinition(
+    "embed",
+    {"embed_passages": embed_passages, "embed_claims": embed_claims, "embed_restored": embed_again},
+    uses="embedder",
+)

@@ -1,0 +1,56 @@
+"""A worker process: any of the stages, on one set of pools and models."""
+
+import asyncio
+import logging
+import secrets
+import socket
+import sys
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from functools import partial
+
+from memstream.models.operations import Stage
+from memstream.settings import Settings
+from memstream_services.bootstrap import Parts, UnreachableError, listen, open_parts, stop_signal
+from memstream_services.workers import classify, consolidate, decay, deduplicate, embed, extract
+from memstream_services.workers.runtime.app import StageApp
+from memstream_services.workers.runtime.gauges import measure_backlog
+from memstream_services.workers.runtime.outages import rest
+
+logger = logging.getLogger(__name__)
+
+DEFINITIONS = {one.STAGE.name: one.STAGE for one in (classify, extract, embed, deduplicate, consolidate, decay)}
+
+_RETRY_SECONDS = 2
+_SWITCH_SECONDS = 0.0002
+
+
+async def serve(settings: Settings, stages: Collection[Stage]) -> None:
+    stopping = stop_signal()
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                parts = await stack.enter_async_context(open_parts(settings))
+                break
+            except UnreachableError as error:
+                logger.warning("%s", error)
+                if not await rest(stopping, _RETRY_SECONDS):
+                    return
+        if settings.metrics_port:
+            from memstream.observability.endpoint import serve_metrics
+
+            listener = listen(settings.host, settings.metrics_port)
+            await stack.enter_async_context(serve_metrics(listener, partial(measure_backlog, parts, stages)))
+        await work(parts, stages, stopping)
+
+
+async def work(parts: Parts, stages: Collection[Stage], stopping: asyncio.Event) -> None:
+    uses = {DEFINITIONS[stage].uses for stage in stages}
+    if "reader" in uses:
+        _ = parts.reader  # a missing key is said now, not at the first turn
+    if "embedder" in uses:
+        await parts.enter_vector_space()
+        # The model's threads need the interpreter for a moment between steps, and other stages would keep them waiting.
+        sys.setswitchinterval(_SWITCH_SECONDS)
+    member = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    await asyncio.gather(*(StageApp(parts, DEFINITIONS[stage], member, stopping).run() for stage in stages))

@@ -1,0 +1,1 @@
+"""Delivery, retries and dead letters, so that a stage knows nothing of them."""

@@ -1,0 +1,142 @@
+"""A stage as a FastStream app. FastStream reads the streams; what it leaves to its user is done in `delivery`."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from faststream import AckPolicy, FastStream, StreamMessage
+from faststream.redis import RedisBroker, StreamSub
+from redis.exceptions import RedisError
+
+from memstream.models.turns import Lane
+from memstream.streams.consumer import Consumer
+from memstream.streams.entries import Entry, EntryId
+from memstream.streams.names import LANES, Stream
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime.delivery import Delivery, Handler
+from memstream_services.workers.runtime.dispatch import republish
+from memstream_services.workers.runtime.intake import Intake
+from memstream_services.workers.runtime.outages import patiently, rest
+from memstream_services.workers.runtime.runner import Runner
+from memstream_services.workers.runtime.stages import StageDefinition
+
+logger = logging.getLogger(__name__)
+
+# Below redis-py's socket timeout, which a longer blocking read would run into.
+_READ_MILLISECONDS = 1_000
+_TICK_SECONDS = 1
+_CLOCK_SECONDS = 5
+# Behind an LLM a worker holds little more than it is asking about, so that the rest is there for other workers.
+_LLM_BATCH: dict[Lane, int] = {"live": 4, "bulk": 8}
+
+
+class StageApp:
+    def __init__(self, parts: Parts, stage: StageDefinition, member: str, stopping: asyncio.Event) -> None:
+        self._parts = parts
+        self._stage = stage
+        self._member = member
+        self._stopping = stopping
+        self._calls_llm = stage.uses == "reader" and parts.has_llm
+        self._deliveries = list(self._plan())
+        self._grace_seconds = parts.settings.llm_timeout_seconds + 5
+        silent: Any = None  # its logs would quote entries; None is documented, though its type leaves it out
+        broker = RedisBroker(parts.redis_url, logger=silent, apply_types=False, graceful_timeout=self._grace_seconds)
+        readers = parts.settings.llm_concurrency if self._calls_llm else 1
+        self._subscribers = [(_subscribe(broker, one), one) for one in self._deliveries for _ in range(readers)]
+        self._app = FastStream(broker, logger=None)
+
+    async def run(self) -> None:
+        """Until told to stop, and then until the batches in hand are finished."""
+        await patiently(self._stage.name, self._stopping, self._start)
+        chores: list[tuple[Callable[[], Awaitable[None]], float]] = [
+            (self._resubscribe, _TICK_SECONDS),
+            (partial(republish, self._parts, self._stage.name), _TICK_SECONDS),
+            *((delivery.reclaim, _TICK_SECONDS) for delivery in self._deliveries),
+        ]
+        if self._stage.clock:
+            chores.append((partial(self._stage.clock, self._parts), _CLOCK_SECONDS))
+        running = [asyncio.create_task(self._repeat(*chore)) for chore in chores]
+
+        await self._stopping.wait()
+        stopped = [asyncio.create_task(subscriber.stop()) for subscriber, _ in self._subscribers]
+        _, late = await asyncio.wait([*running, *stopped], timeout=self._grace_seconds)
+        for task in late:
+            task.cancel()
+        await self._app.stop()
+        with suppress(RedisError):
+            for delivery in self._deliveries:
+                await delivery.consumer.leave()
+
+    def _plan(self) -> Iterator[Delivery]:
+        streams = self._parts.streams
+        runner = Runner(self._parts, self._stage.name, self._stage.work, self._stopping)
+        yield from self._both_lanes(partial(streams.jobs, self._stage.name), runner)
+        if self._stage.name == "classify":
+            yield from self._both_lanes(streams.turns, Intake(self._parts))
+
+    def _both_lanes(self, stream: Callable[[Lane], Stream], handler: Handler) -> Iterator[Delivery]:
+        settings = self._parts.settings
+        for lane in LANES:
+            size = min(settings.batch_size, _LLM_BATCH[lane]) if self._calls_llm else settings.batch_size
+            consumer = Consumer(self._parts.redis, stream(lane), self._member)
+            yield Delivery(consumer, handler, stream("live"), size, settings.claim_after_seconds, self._stopping)
+
+    async def _start(self) -> None:
+        await self._app.stop()  # what an attempt that met an outage had started
+        for delivery in self._deliveries:
+            await delivery.consumer.join()
+        await self._app.start()
+        logger.info("ready", extra={"stage": self._stage.name})
+
+    async def _resubscribe(self) -> None:
+        """FastStream stops a subscriber whose group is gone, as it is after Redis has been emptied."""
+        for subscriber, delivery in self._subscribers:
+            if not (subscriber.tasks or self._stopping.is_set()):
+                await delivery.consumer.join()
+                await subscriber.start()
+
+    async def _repeat(self, chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+        while not self._stopping.is_set():
+            try:
+                await patiently(self._stage.name, self._stopping, chore)
+            except Exception:
+                logger.exception("a periodic task failed, and will run again", extra={"stage": self._stage.name})
+            await rest(self._stopping, seconds)
+
+
+def _subscribe(broker: RedisBroker, delivery: Delivery) -> Any:
+    stream = delivery.consumer.stream
+    subscriber = broker.subscriber(
+        stream=StreamSub(
+            stream.name,
+            group=stream.stage,
+            consumer=delivery.consumer.name,
+            batch=True,
+            max_records=delivery.batch_size,
+            polling_interval=_READ_MILLISECONDS,
+            declare=False,  # FastStream would make the group at the stream's end, and skip what is on it
+        ),
+        ack_policy=AckPolicy.MANUAL,
+        no_reply=True,
+        parser=_unparsed,
+        decoder=_entries,
+    )
+
+    @subscriber
+    async def deliver(entries: list[Entry]) -> None:
+        await delivery.deliver(entries)
+
+    return subscriber
+
+
+async def _unparsed(raw: Any) -> StreamMessage[Any]:
+    """FastStream's parser fails a whole batch for one bad entry, so each is read later, alone."""
+    return StreamMessage(raw, b"")
+
+
+async def _entries(message: StreamMessage[Any]) -> Any:
+    raw = message.raw_message
+    return [Entry(EntryId.parse(one), fields) for one, fields in zip(raw["message_ids"], raw["data"], strict=True)]

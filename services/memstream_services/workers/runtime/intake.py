@@ -1,0 +1,88 @@
+"""The way in: each entry of the turn streams becomes a recorded turn or one dead letter."""
+
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from memstream.models.turns import Lane, RecordedTurn, TurnEvent
+from memstream.observability import metrics
+from memstream.observability.logs import whereabouts
+from memstream.store import dead_letters, jobs, turns, users
+from memstream.store.turns import Arrival
+from memstream.store.users import LockedUser
+from memstream.streams.entries import BadEntryError, Entry, EntryId, read_sender, read_turn
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime.dispatch import publish
+from memstream_services.workers.runtime.outages import all_of, what_is_out
+
+logger = logging.getLogger(__name__)
+
+
+class _ErasedError(Exception):
+    """Rolls back, so that an erased user's queued turns do not even bring their row back."""
+
+
+class Intake:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    async def handle(self, entries: Sequence[Entry], lane: Lane) -> None:
+        by_user = defaultdict(list)
+        for entry in entries:
+            try:
+                turn = read_turn(entry)
+            except BadEntryError as error:
+                await self.abandon(entry, lane, str(error))
+            else:
+                by_user[turn.tenant, turn.user_id].append((entry, turn))
+        await all_of([self._record_or_isolate(own, lane) for own in by_user.values()])
+
+    async def abandon(self, entry: Entry, lane: Lane, cause: str) -> None:
+        with suppress(_ErasedError):
+            if sender := read_sender(entry):
+                async with self._unless_erased(sender.tenant, sender.user_id, entry.id, lane) as (user, _):
+                    await dead_letters.of_entry(user, sender, entry, lane, cause)
+            else:
+                await dead_letters.of_nobody(self._parts.pool, entry, lane, cause)
+            metrics.JOBS.labels("classify", "dead").inc()
+            logger.error("an entry became a dead letter: %s", cause, extra={"entry": str(entry.id)})
+
+    async def _record_or_isolate(self, own: Sequence[tuple[Entry, TurnEvent]], lane: Lane) -> None:
+        try:
+            await self._record(own, lane)
+        except _ErasedError:
+            return
+        except Exception as error:
+            if what_is_out(error):
+                raise
+            if len(own) == 1:
+                await self.abandon(own[0][0], lane, whereabouts(error))
+            else:
+                for one in own:
+                    await self._record_or_isolate([one], lane)
+
+    async def _record(self, own: Sequence[tuple[Entry, TurnEvent]], lane: Lane) -> None:
+        last_entry, last_turn = own[-1]
+        async with self._unless_erased(last_turn.tenant, last_turn.user_id, last_entry.id, lane) as (user, until):
+            arrivals = [self._arrival(entry, turn) for entry, turn in own if entry.id > until]
+            await turns.refuse_deleted_conversations(user, arrivals, lane)
+            if keys := await turns.record(user, arrivals):
+                await jobs.open_for(user, "classify", keys, lane)
+                await jobs.read_again(user, await turns.leaning_on(user, keys), lane)
+        await publish(self._parts, user.opened)
+
+    @asynccontextmanager
+    async def _unless_erased(
+        self, tenant: str, user_id: str, latest: EntryId, lane: Lane
+    ) -> AsyncIterator[tuple[LockedUser, EntryId]]:
+        """The user, and the entry up to which they were erased."""
+        async with users.lock_or_create(self._parts.pool, tenant, user_id) as user:
+            until = await users.erased_until(user, tenant, user_id, lane)
+            if latest <= until:
+                raise _ErasedError
+            yield user, until
+
+    def _arrival(self, entry: Entry, turn: TurnEvent) -> Arrival:
+        traceparent = entry.fields.get(b"traceparent", b"").decode(errors="replace")
+        return Arrival(RecordedTurn(**vars(turn)), entry.id, self._parts.tracer.begin("record", traceparent))

@@ -1,0 +1,130 @@
+"""Running a stage's jobs: a user's together, a failing one alone, and a hopeless one into a dead letter."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from memstream.models.operations import Stage
+from memstream.models.tasks import Task
+from memstream.models.turns import Lane
+from memstream.observability import metrics
+from memstream.observability.logs import whereabouts
+from memstream.providers.protocols import ProviderError, ProviderUnavailableError
+from memstream.store import dead_letters, jobs, users
+from memstream.store.jobs import Job
+from memstream.store.users import NotFoundError, UserStore
+from memstream.store.vectors import OtherSpaceError
+from memstream.streams.entries import Entry
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime.batch import Batch, StaleError, Work
+from memstream_services.workers.runtime.dispatch import JOB_FIELD, publish
+from memstream_services.workers.runtime.outages import all_of, rest, what_is_out
+
+logger = logging.getLogger(__name__)
+
+_LONGEST_PAUSE_SECONDS = 30
+
+
+class Runner:
+    def __init__(self, parts: Parts, stage: Stage, work: Mapping[Task, Work], stopping: asyncio.Event) -> None:
+        self._parts = parts
+        self._stage = stage
+        self._work = work
+        self._stopping = stopping
+        self._paused_until = 0.0
+        self._pause_seconds = 0.0
+
+    async def handle(self, entries: Sequence[Entry], lane: Lane) -> None:
+        while (pause := self._paused_until - time.monotonic()) > 0:
+            if not await rest(self._stopping, pause):
+                return  # the jobs stay open, and are published again
+        await self._run(_job_keys(entries), lane)
+
+    async def abandon(self, entry: Entry, lane: Lane, cause: str) -> None:
+        for job in await jobs.still_open(self._parts.pool, _job_keys([entry])):
+            await self._bury(job, cause)
+
+    async def _run(self, keys: Sequence[int], lane: Lane) -> None:
+        groups = defaultdict(list)
+        for job in await jobs.still_open(self._parts.pool, keys):
+            groups[job.user_key, job.task].append(job)
+        await all_of([self._run_group(group, lane) for group in groups.values()])
+
+    async def _run_group(self, group: Sequence[Job], lane: Lane) -> None:
+        try:
+            await self._attempt(group, lane)
+        except StaleError:
+            await self._run([job.key for job in group], lane)
+        except (ProviderUnavailableError, OtherSpaceError) as error:
+            await self._wait_out(group, error)
+        except Exception as error:
+            if what_is_out(error):
+                raise
+            if len(group) == 1:
+                await self._fail(group[0], error)
+            else:
+                for job in group:
+                    await self._run([job.key], lane)
+
+    async def _attempt(self, group: Sequence[Job], lane: Lane) -> None:
+        parts, first = self._parts, group[0]
+        turn_keys = list(dict.fromkeys(job.turn_key for job in group if job.turn_key))
+        batch = Batch(parts, UserStore(parts.pool, first.user_key), first.user_version, turn_keys, lane, group)
+        try:
+            with parts.tracer.spans(first.task, (job.traceparent for job in group)):
+                await self._work[first.task](batch)
+        finally:
+            await self._charge(batch)
+        self._pause_seconds = 0
+        metrics.JOBS.labels(self._stage, "done").inc(len(group))
+        await publish(parts, batch.opened)
+
+    async def _charge(self, batch: Batch) -> None:
+        if (usage := batch.usage).calls:
+            metrics.LLM_CALLS.labels(self._stage).inc(usage.calls)
+            metrics.LLM_TOKENS.labels(self._stage, "prompt").inc(usage.prompt_tokens)
+            metrics.LLM_TOKENS.labels(self._stage, "completion").inc(usage.completion_tokens)
+            await jobs.charge(self._parts.pool, batch.jobs, usage)
+
+    async def _wait_out(self, group: Sequence[Job], error: ProviderUnavailableError | OtherSpaceError) -> None:
+        """The whole stage pauses. The jobs go to the back, so that one which always times out holds up no other."""
+        now = time.monotonic()
+        if now >= self._paused_until:
+            self._pause_seconds = min(
+                2 * self._pause_seconds or self._parts.settings.retry_seconds, _LONGEST_PAUSE_SECONDS
+            )
+            logger.warning("waiting for the provider: %s", error, extra={"stage": self._stage})
+        asked = error.retry_after if isinstance(error, ProviderUnavailableError) else None
+        self._paused_until = max(self._paused_until, now + (asked or self._pause_seconds))
+        metrics.OUTAGES.labels(self._stage, "provider").inc()
+        await jobs.postpone(self._parts.pool, group, self._paused_until - now, str(error), attempted=False)
+
+    async def _fail(self, job: Job, error: Exception) -> None:
+        settings = self._parts.settings
+        expected = isinstance(error, ProviderError)
+        cause = str(error) if expected else whereabouts(error)
+        details = {"stage": self._stage, "job": job.key, "attempt": job.attempts + 1}
+        logger.warning("a job failed: %s", cause, extra=details, exc_info=None if expected else error)
+        if job.attempts + 1 >= settings.max_attempts:
+            await self._bury(job, cause)
+        else:
+            await jobs.postpone(
+                self._parts.pool, [job], settings.retry_seconds * 2**job.attempts, cause, attempted=True
+            )
+            metrics.JOBS.labels(self._stage, "retried").inc()
+
+    async def _bury(self, job: Job, cause: str) -> None:
+        with suppress(NotFoundError):  # erased meanwhile
+            async with users.lock(self._parts.pool, job.user_key) as user:
+                await dead_letters.of_job(user, job, cause)
+            metrics.JOBS.labels(self._stage, "dead").inc()
+            logger.error("a job became a dead letter: %s", cause, extra={"stage": self._stage, "job": job.key})
+
+
+def _job_keys(entries: Sequence[Entry]) -> list[int]:
+    """Only we write to these streams. Anything else on them names no job, and so is nothing to lose."""
+    keys = (entry.fields.get(JOB_FIELD, b"") for entry in entries)
+    return [int(key) for key in keys if key.isdigit() and len(key) < 19]
