@@ -1,0 +1,38 @@
+import pytest
+
+from tests.deployment import Deployment
+from tests.people import Person
+from tests.provider_server import ProviderServer
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """The api and all six stages, with no LLM and no keys. Tests share it, each with users of its own."""
+    with Deployment(tmp_path_factory.mktemp("service"), query_timeout_seconds=30) as deployment:
+        deployment.work()
+        deployment.serve()
+        yield deployment
+
+
+@pytest.fixture
+def client(service):
+    return service.client
+
+
+@pytest.fixture
+def user(service):
+    return Person(service)
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A loopback server, which the SDKs' own variables point at."""
+    with ProviderServer() as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture(params=["openai", "anthropic"])
+def vendor(request):
+    return request.param

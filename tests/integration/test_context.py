@@ -1,0 +1,118 @@
+"""Context and search."""
+
+import pytest
+
+from memstream import AsyncMemstream, Memstream
+from memstream_services.embedded.ports import free_port
+from tests.facts import FACTS
+from tests.people import Person
+
+
+@pytest.fixture(scope="module")
+def english(service):
+    user = Person(service)
+    user.says(*[row[0] for row in FACTS])
+    return user
+
+
+@pytest.fixture(scope="module")
+def korean(service):
+    user = Person(service)
+    user.says(*[row[2] for row in FACTS])
+    return user
+
+
+def test_a_new_user_has_an_empty_context(user):
+    assert (user.context("hello").text, user.context().tokens) == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("told", "fact", "question"), [("english", 0, 1), ("english", 0, 3), ("korean", 2, 3), ("korean", 2, 1)]
+)
+def test_a_fact_is_found_by_meaning_in_either_language(request, told, fact, question):
+    user = request.getfixturevalue(told)
+    found = [
+        row[fact] in [one.text for one in user.client.search(user.id, row[question], source="turns", limit=3).results]
+        for row in FACTS
+    ]
+    assert sum(found) >= 0.75 * len(FACTS)
+
+
+@pytest.mark.parametrize("budget", [1, 50, 80, 200, 2000, 32_000])
+def test_a_context_stays_in_its_budget_says_nothing_twice_and_lists_what_it_shows(english, budget):
+    context = english.context("Which instrument do I play?", max_tokens=budget, conversation_id="default")
+    assert len(context.text) / 4 <= context.tokens <= budget
+    # A memory is repeated beside its turn only to add the day that "last summer" meant.
+    undated = "\n".join(line for line in context.text.splitlines() if "(on 20" not in line)
+    assert all(undated.count(row[0]) <= 1 for row in FACTS)
+    assert all(one.text in context.text for one in (*context.memories, *context.turns, *context.recent))
+
+
+def test_an_allergy_is_there_whatever_is_asked_and_noise_is_not(english):
+    context = english.context("zxqv wkjh", max_tokens=32_000)
+    assert "shrimp" in context.text
+    assert len(context.turns) < 3
+
+
+def test_a_new_turn_is_in_a_context_that_was_already_cached(user):
+    user.says("I keep bees.")
+    user.context("oboe")
+    user.says("I play the oboe.")
+    assert "oboe" in user.context("oboe").text
+
+
+def test_what_the_assistant_said_can_be_found(user):
+    user.says("Which wine goes with trout?")
+    user.says("Try a dry Riesling from the Mosel.", role="assistant")
+    assert "Riesling" in user.context("What wine did you recommend?").text
+
+
+@pytest.mark.parametrize("ranking", ["fused", "classic"])
+def test_a_score_is_the_sum_of_its_parts_and_min_score_cuts_there(english, ranking):
+    found = english.client.recall(english.id, "violin", ranking=ranking)
+    assert all(one.score == pytest.approx(sum(one.signals.values()), abs=1e-5) for one in found)
+    cut = english.client.recall(english.id, "violin", ranking=ranking, min_score=found[0].score - 1e-3)
+    assert [one.text for one in cut] == ["I play the violin on Sundays."]
+
+
+def test_search_is_narrowed_by_type_conversation_and_metadata(user, client):
+    client.remember_fact(user.id, "I like tea.", metadata={"app": "a"}, conversation_id="one")
+    client.remember_episode(user.id, "I spilt tea on the sofa.", metadata={"app": "b"})
+    for narrowed in ({"types": ["semantic"]}, {"conversation_id": "one"}, {"metadata": {"app": "a"}}):
+        assert [one.text for one in client.recall(user.id, "tea", **narrowed)] == ["I like tea."]
+    assert client.recall(user.id, "tea", weights={"episodic": 50, "semantic": 1})[0].type == "episodic"
+
+
+def test_a_small_user_among_50_000_near_rows_gets_what_exact_search_gives(service, user):
+    user.says(*[row[0] for row in FACTS[:12]])
+    before = user.client.search(user.id, "my pets", source="turns", now="2030-01-01").results
+    crowd = Person(service)
+    crowd.says("I keep two cats at home.")
+    service.sql(
+        """INSERT INTO vectors SELECT user_key, int8send(n), vector, 0 FROM generate_series(1::bigint, 50000) AS n,
+           (SELECT * FROM vectors WHERE user_key = (SELECT key FROM users WHERE id = $1) LIMIT 1) AS near""",
+        crowd.id,
+    )
+    user.client.delete_conversation(user.id, "none")
+    after = user.client.search(user.id, "my pets", source="turns", now="2030-01-01").results
+    service.client.erase(crowd.id)
+    assert len(after) == 10
+    assert after == before
+
+
+def test_a_user_too_large_to_cache_is_searched_in_postgres_with_the_same_best_results(service):
+    user, port = Person(service), free_port()
+    user.says(*[row[0] for row in FACTS], "I live in Daegu.")
+    user.says(*[f"What is {number} squared?" for number in range(250)], "I moved to Ulsan.")
+    api = service.start("api", port=port, index_cache_mb=1, query_timeout_seconds=30)
+    with Memstream(f"http://127.0.0.1:{port}", timeout=120, retries=100) as small:
+        for query in ("violin", "What pets do I have?"):
+            assert small.recall(user.id, query)[0].id == user.client.recall(user.id, query)[0].id
+        text = small.context(user.id, "Do I live in Daegu?").text
+    service.stop(api)
+    assert all(word in text for word in ("shrimp", "Ulsan", "no longer true"))
+
+
+async def test_the_async_client_answers_as_the_blocking_one(service, english):
+    async with AsyncMemstream(service.url) as client:
+        assert (await client.context(english.id, "violin")).text == english.context("violin").text

@@ -1,0 +1,91 @@
+"""`memstream import` and `memstream export`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.people import Person
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def comparable(user):
+    return {one.id: one.model_dump(exclude={"updated_at"}) for one in user.memories("all")}
+
+
+@pytest.mark.parametrize("name", ["chatgpt.json", "claude.json", "turns.jsonl", "points.json", "mem0.json"])
+def test_an_import_is_verified_and_adds_nothing_the_second_time(service, user, name):
+    first = service.run("import", SAMPLES / name, "--user", user.id, "--verify")
+    assert "Verified" in first.stdout, first.stderr
+    held = service.client.user_stats(user.id)
+    assert held.turns > 0
+    service.run("import", SAMPLES / name, "--user", user.id, "--verify")
+    assert service.client.user_stats(user.id) == held
+
+
+def test_a_dry_run_counts_and_explains_and_sends_nothing(service, user):
+    done = service.run("import", SAMPLES / "chatgpt.json", "--user", user.id, "--dry-run")
+    assert "Would send" in done.stdout
+    assert "replaced by an edit" in done.stdout
+    assert service.client.user_stats(user.id).turns == 0
+
+
+def test_a_backup_holds_what_the_user_had_before(service, user, tmp_path):
+    user.says("I keep bees.")
+    service.run("import", SAMPLES / "points.json", "--user", user.id, "--backup", "--classify", cwd=tmp_path)
+    [backup] = tmp_path.glob("memstream-backup-*/*.jsonl")
+    records = map(json.loads, backup.read_text().splitlines())
+    assert [one["content"] for one in records if one["record"] == "turn"] == ["I keep bees."]
+
+
+def test_a_file_of_no_known_format_is_refused_in_a_line(service, tmp_path):
+    (tmp_path / "notes.txt").write_text("hello")
+    for name in ("notes.txt", "missing.txt"):
+        done = service.run("import", tmp_path / name, "--user", "x")
+        assert (done.returncode, len(done.stderr.splitlines()), name in done.stderr) == (1, 1, True)
+
+
+@pytest.fixture
+def lived(service, user, tmp_path):
+    """A user with a history of edits, and their export."""
+    client = service.client
+    user.says("I live in Daegu.", occurred_at="2026-03-01T09:00:00+09:00")
+    user.says("I moved to Ulsan.", "I keep bees.", "나는 채식주의자야.", "I collect stamps.", timezone="Asia/Seoul")
+    user.says(*[f"Please check invoice {number}." for number in range(22)], conversation_id="long")
+    user.says("I play the tuba.", id="gone")
+    client.remember_episode(user.id, "The launch slipped.", outcome="It shipped.", agent_id="work")
+    client.edit_memory(user.id, client.recall(user.id, "bees")[0].id, text="I keep alpacas.", pinned=True)
+    client.delete_memory(user.id, client.recall(user.id, "stamps")[0].id)
+    client.delete_turn(user.id, "default", "gone")
+    client.edit_profile(user.id, name="Captain")
+    service.settle()
+    assert service.run("export", "--user", user.id, "-o", tmp_path / "export.jsonl").returncode == 0
+    return tmp_path / "export.jsonl"
+
+
+def test_export_then_import_gives_back_the_same_memories_edits_and_pins(service, user, lived):
+    before, conversations = comparable(user), service.client.list_conversations(user.id)
+    service.client.erase(user.id)
+    for _ in range(2):
+        assert service.run("import", lived, "--verify").returncode == 0
+        assert comparable(user) == before
+    assert service.client.list_conversations(user.id).results == conversations.results
+    assert user.client.get_profile(user.id).name == "Captain"
+    assert user.client.recall(user.id, "llamas and other woolly animals")[0].text == "I keep alpacas."
+    user.says("I play the tuba.", id="gone")
+    assert "tuba" not in user.exported()
+
+
+def test_an_export_can_become_another_users_beside_the_first(service, user, lived):
+    twin, before = Person(service), comparable(user)
+    assert service.run("import", lived, "--user", twin.id).returncode == 0
+    assert twin.outcome() == user.outcome()
+    assert comparable(user) == before
+
+
+def test_an_export_that_breaks_off_is_said_to(service, lived):
+    lived.write_text("\n".join(lived.read_text().splitlines()[:4]))
+    twin = Person(service)
+    done = service.run("import", lived, "--user", twin.id)
+    assert (done.returncode, "breaks off" in done.stderr, twin.texts("all") != []) == (1, True, True)
