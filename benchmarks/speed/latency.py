@@ -1,0 +1,178 @@
+"""Context, publishing and the pipeline, beside mem0 on the same Postgres, model and turns."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from subprocess import PIPE, Popen
+from typing import Any
+
+from benchmarks.indexing import Documents
+from benchmarks.peer import open_mem0
+from benchmarks.speed.chats import Chats
+from benchmarks.speed.figures import Figure, milliseconds, p50
+from memstream import Memstream
+from memstream.models.turns import RecordedTurn
+from memstream.providers.embedders import open_embedder, prepare_embedder
+from memstream.providers.embedders.cache import DEFAULT_MODEL
+from memstream.recall.table import Floats
+from memstream.settings import Settings
+from tests.deployment import Deployment
+
+_QUERIES, _ROUNDS = 200, 10
+_Turns = Sequence[dict[str, Any]]
+
+
+class _Http:
+    """The standard library's client, so that the time is the service's and not a client's."""
+
+    def __init__(self, url: str) -> None:
+        self._connection = HTTPConnection(url.removeprefix("http://"))
+
+    def post(self, path: str, body: object) -> Any:
+        self._connection.request("POST", path, json.dumps(body).encode())
+        response = self._connection.getresponse()
+        answer = json.loads(response.read())
+        assert response.status < 300, answer
+        return answer
+
+    def context(self, user_id: str) -> Callable[[str], None]:
+        def ask(query: str) -> None:
+            assert not self.post("/v1/context", {"user_id": user_id, "query": query})["degraded"]
+
+        return ask
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def measure(embedder: str, folder: Path, stock_python: Path | None) -> Iterator[Figure]:
+    settings, chats, is_static = Settings(embedder=embedder), Chats(), embedder == "static"
+    prepare_embedder(settings)
+    with Deployment(folder, embedder=embedder) as service, closing(_Http(service.url)) as http:
+        service.serve()
+        worker, small = service.work(), chats.turns("small", 600)
+        load(service, small)
+        add, times = _side_by_side(service, small, chats, http.context("small"), stock_python)
+        warm, share = times["context"], 0.1 if is_static else 0.5
+        yield Figure("Context, 600 turns", warm, "mem0's search on our runtime", times["search"], "ms", target=share)
+        if "stock" in times:
+            yield Figure("Context, 600 turns, mem0 on torch", warm, "mem0's search", times["stock"], "ms", target=share)
+        if is_static:
+            return
+        bare = "Context, without the query's embedding"
+        yield Figure(bare, times["context again"], "mem0's search", times["search again"], "ms", target=0.2)
+
+        after = []
+        for turn, query in zip(chats.turns("small", 100, start=600), chats.queries(100), strict=True):
+            http.post("/v1/turns?wait=60", turn)
+            service.settle()
+            after.append(milliseconds(http.context("small"), query))
+        yield Figure("Context straight after a new turn", median(after), "a warm one", warm, "ms", target=1.5)
+
+        http.close()  # it would lie idle for too long, and opens again by itself
+        large = chats.turns("large", 6000)
+        rate, bare_rate = len(large) / load(service, large), len(large) / asyncio.run(_embedding(large, settings))
+        yield Figure("The whole pipeline", rate, "the bare embedder", bare_rate, "turns/s", "at least", 0.7)
+        yield Figure(
+            "Context, 6,000 turns",
+            p50(http.context("large"), chats.queries(_QUERIES)),
+            "600 turns",
+            warm,
+            "ms",
+            target=2,
+        )
+        load(service, [turn for number in range(1000) for turn in chats.turns(f"other {number}", 6)])
+        http.close()
+        crowded = p50(http.context("small"), chats.queries(_QUERIES))
+        yield Figure("Context among 1,000 other users", crowded, "alone", warm, "ms", target=2)
+
+        service.stop(worker)  # or the model would be running on the same cores
+        with Memstream(redis_url=service.redis_url) as direct:
+            to_redis = p50(direct.publish, chats.turns("redis", 500))
+            over_http = p50(lambda turn: http.post("/v1/turns", turn), chats.turns("http", 500))
+        yield Figure("Publishing to Redis", to_redis, "mem0's add", add, "ms", target=0.05)
+        yield Figure("Publishing over HTTP", over_http, "mem0's add", add, "ms", target=0.1)
+
+
+def load(service: Deployment, turns: _Turns) -> float:
+    """The seconds until nothing is pending."""
+    began = time.perf_counter()
+    for start in range(0, len(turns), 1000):
+        service.client.publish(turns[start : start + 1000])
+    # Asking for the status all the time would take a share of the cores.
+    while any(map(service.redis.xlen, service.redis.scan_iter(_type="stream"))) or service.client.status().pending:
+        time.sleep(0.2)
+    return time.perf_counter() - began
+
+
+def _side_by_side(
+    service: Deployment, turns: _Turns, chats: Chats, context: Callable[[str], None], stock_python: Path | None
+) -> tuple[float, dict[str, float]]:
+    """The median of mem0's add, and of each way to ask. A query that is asked again has its vector cached.
+
+    The ways take turns, so that a busy machine slows them all.
+    """
+    with asyncio.Runner() as runner, ExitStack() as stack:
+        model, vectors = runner.run(open_embedder(Settings(embedder="local"))), dict[str, Floats]()
+
+        def embed(text: str) -> Floats:
+            if text not in vectors:
+                vectors[text] = runner.run(model.embed([text]))[0]
+            return vectors[text]
+
+        with open_mem0(service.database_url, service.folder, embed, len(embed("width"))) as mem0:
+
+            def search(query: str) -> None:
+                assert mem0.search(query, filters={"user_id": "small"})["results"]
+
+            messages = ({"role": turn["role"], "content": turn["content"]} for turn in turns)
+            add = p50(lambda message: mem0.add([message], user_id="small", infer=False), messages)
+            calls = {"search": search, "search again": search, "context": context, "context again": context}
+            ways: dict[str, Callable[[str], float]] = {name: partial(milliseconds, one) for name, one in calls.items()}
+            if stock_python:
+                ways = {"stock": stack.enter_context(_stock(stock_python, service))} | ways
+            times = defaultdict(list)
+            for _ in range(_ROUNDS):
+                queries = chats.queries(_QUERIES // _ROUNDS)
+                for name, ask in ways.items():
+                    times[name] += map(ask, queries)
+                    time.sleep(0.3)  # torch's threads spin for a while after their work
+        runner.run(model.aclose())
+    return add, {name: median(own) for name, own in times.items()}
+
+
+@contextmanager
+def _stock(python: Path, service: Deployment) -> Iterator[Callable[[str], float]]:
+    command = [
+        python,
+        Path(__file__).with_name("stock.py"),
+        service.database_url,
+        service.folder,
+        DEFAULT_MODEL,
+        "small",
+    ]
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as peer:
+
+        def search(query: str) -> float:
+            print(query, file=peer.stdin, flush=True)
+            return float(peer.stdout.readline())
+
+        yield search
+
+
+async def _embedding(turns: _Turns, settings: Settings) -> float:
+    """The seconds that the model alone takes over the texts that the pipeline embeds."""
+    texts = set(Documents.of([RecordedTurn(**turn) for turn in turns]).embedded_texts(settings.assistant_passages))
+    model = await open_embedder(settings)
+    began = time.perf_counter()
+    await model.embed(list(texts))
+    seconds = time.perf_counter() - began
+    await model.aclose()
+    return seconds
