@@ -1,7 +1,11 @@
 """A user of a running service, in a test's words."""
 
+import re
 from urllib.parse import quote
 from uuid import uuid4
+
+# UUIDs, fractions of a second and stream positions.
+_GENERATED = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\.\d{6}Z|'entry': \[\d+, \d+\]")
 
 
 class Person:
@@ -27,7 +31,8 @@ class Person:
         return self.client.context(self.id, query, **options)
 
     def exported(self):
-        return "\n".join(map(str, self.client.export(self.id)))
+        """Without generated values, whose digits can spell part of a secret by chance."""
+        return _GENERATED.sub("", "\n".join(map(str, self.client.export(self.id))).replace(self.id, ""))
 
     def outcome(self):
         """All that two users who said the same must have in common."""

@@ -73,6 +73,7 @@ def test_v1_keeps_collections_apart_and_weighs_time(service, user):
 
 def test_they_share_our_masking_and_limits(service, user):
     service.http.post("/v2/memory", json={"text": "My card is 4111 1111 1111 1111", "user_id": user.id})
+    assert "My card is [secret]" in user.exported()
     assert "4111" not in user.exported()
     for path in ("/v2/memory", "/insert"):
         refused = service.http.post(path, json={"text": "x" * 200_001})
