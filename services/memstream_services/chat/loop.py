@@ -4,7 +4,7 @@ import asyncio
 import logging
 from contextlib import ExitStack
 
-from memstream import AsyncMemstream, MemstreamError, NotFoundError
+from memstream import AsyncMemstream, MemstreamError
 from memstream.providers.protocols import ProviderError
 from memstream.settings import Settings
 from memstream_services.chat.commands import COMMAND, Commands
@@ -28,7 +28,8 @@ def run_chat(user_id: str, settings: Settings) -> None:
         conversation = Conversation(client, user_id, model, screen)
         commands = Commands(client, user_id, conversation, screen)
 
-        screen.note(f"{user_id} has {runner.run(_memories_of(user_id, client))} memories. /help lists the commands.")
+        stats = runner.run(client.user_stats(user_id))
+        screen.note(f"{user_id} has {stats.memories} memories. /help lists the commands.")
         screen.note(f"Talking to {settings.llm}." if model else _NO_LLM)
         while line := _next_line(screen):
             command = COMMAND.fullmatch(line)
@@ -38,13 +39,6 @@ def run_chat(user_id: str, settings: Settings) -> None:
                 screen.warn(str(error))
             except KeyboardInterrupt:
                 screen.warn("Stopped.")
-
-
-async def _memories_of(user_id: str, client: AsyncMemstream) -> int:
-    try:
-        return (await client.user_stats(user_id)).memories
-    except NotFoundError:
-        return 0
 
 
 def _next_line(screen: Screen) -> str | None:

@@ -16,7 +16,7 @@ TIMEOUT_SECONDS = 30.0
 RETRIES = 3
 
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
-# Connections are let go before the api's 5 idle seconds are up, so that none is closed under a request.
+# Connections are let go before a server or a proxy would close them, so that none is closed under a request.
 _LIMITS = httpx.Limits(max_connections=100, max_keepalive_connections=100, keepalive_expiry=4)
 _REDIS_SECONDS = 2.0
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """NFC, without the NULs and lone surrogates that Postgres and UTF-8 cannot hold."""
-    return unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
+    return unicodedata.normalize("NFC", UNSTORABLE.sub("", text))

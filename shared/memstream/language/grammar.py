@@ -76,3 +76,9 @@ class Grammar:
     """A question and its short answer as one statement, where the question is of a known shape."""
     features: Callable[[str], list[str]]
     cues: Cues
+
+
+def after(opening: re.Pattern[str], text: str, start: int, end: int) -> int:
+    """Where this stretch of the text goes on, past such an opening if it has one."""
+    found = opening.match(text, start, end)
+    return found.end() if found else start

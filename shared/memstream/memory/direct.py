@@ -6,10 +6,9 @@ from typing import Any
 from memstream.memory.claims import Claim
 from memstream.memory.classifier import Classifier
 from memstream.memory.extract import describe
-from memstream.models.memories import Kind, MemoryType, NewMemory
+from memstream.models.memories import LASTING_IMPORTANCE, Kind, MemoryType, NewMemory
 from memstream.models.turns import RecordedTurn
 
-_LASTING = 4
 _KIND_OF_TYPE: dict[MemoryType, Kind] = {"episodic": "event", "procedural": "procedure", "semantic": "knowledge"}
 _TYPE_OF_KIND: dict[Kind, MemoryType] = {"event": "episodic", "procedure": "procedural"}
 
@@ -22,7 +21,7 @@ def direct_claim(given: NewMemory, turn: RecordedTurn, classifier: Classifier) -
         text=given.text,
         type=memory_type,
         kind=given.kind or _kind(read, memory_type),
-        importance=given.importance or max(read.importance, _LASTING),
+        importance=given.importance or max(read.importance, LASTING_IMPORTANCE),
         confidence=(1 if given.type else read.confidence) if given.confidence is None else given.confidence,
         happened_on=given.happened_on or read.happened_on,
         emotion=given.emotion or read.emotion,

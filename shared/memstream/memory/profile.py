@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from memstream.language.attributes import STYLES, canonical_attribute
-from memstream.models.memories import USER, Kind, Memory
+from memstream.models.memories import LASTING_IMPORTANCE, USER, Kind, Memory
 from memstream.models.profile import Profile
 
 _LIST_LENGTH = 10
 _CONSTRAINTS_LENGTH = 50
 """Longer than the other lists: an allergy left out does harm."""
 _STYLES_LENGTH = 3
-_LASTING = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +30,7 @@ def derive_profile(facts: Sequence[ProfileFact], overrides: Mapping[str, Any]) -
     styles = _texts(_about(newest, *STYLES), _STYLES_LENGTH)
 
     def of_kind(kind: Kind) -> list[str]:
-        lasting = (fact for fact in ranked if fact.memory.importance >= _LASTING or fact.memory.pinned)
+        lasting = (fact for fact in ranked if fact.memory.importance >= LASTING_IMPORTANCE or fact.memory.pinned)
         return _texts(one for one in lasting if one.memory.kind == kind and one.memory.text not in styles)
 
     derived = Profile(

@@ -3,6 +3,7 @@
 from memstream.language.clauses import clauses, sentences
 from memstream.language.grammar import Clause
 from memstream.language.grammars import grammar_of
+from memstream.language.secrets import MASK
 from memstream.language.voice import FOREIGN, masked
 from memstream.memory.classifier import Classifier
 from memstream.memory.selection import Finding
@@ -30,7 +31,7 @@ def short_answer(text: str, classifier: Classifier) -> Clause | None:
     words = text[start:end]
     if len(words) > _ANSWER_CHARACTERS or len(words.split()) > _ANSWER_WORDS or cues.no_answer.search(words):
         return None
-    if any(mark in words for mark in ("?", FOREIGN, "[secret]")) or not any(map(str.isalnum, words)):
+    if any(mark in words for mark in ("?", FOREIGN, MASK)) or not any(map(str.isalnum, words)):
         return None
     verdict = classifier.judge(words)
     stands_alone = cues.first_person.search(words) and verdict.worth >= _LIKELY

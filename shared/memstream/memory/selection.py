@@ -11,6 +11,7 @@ from memstream.language.clauses import clauses, sentences
 from memstream.language.dates import resolve_date
 from memstream.language.grammar import Clause, Span
 from memstream.language.grammars import grammar_of
+from memstream.language.secrets import MASK
 from memstream.language.statements import read_statement
 from memstream.language.voice import FOREIGN
 from memstream.memory.classifier import Classifier, Verdict
@@ -20,7 +21,6 @@ LONGEST_CLAUSE = 400
 LONGEST_PASSAGE = 2000
 """In characters, of a sentence or a how-to. Anything longer is data, not speech."""
 
-_SECRET = "[secret]"
 _PHRASE, _REMARK, _MESSAGE, _DOCUMENT = 10, 20, 200, 400
 """In words. Beyond a message, a turn may have been pasted, and a document nearly always was."""
 _MARGIN = 200
@@ -60,7 +60,7 @@ def _judged(text: str, classifier: Classifier) -> Iterator[Finding]:
             yield howto
             continue
         for clause in parts:
-            if FOREIGN in clause.text or _SECRET in clause.text or len(clause.text) > LONGEST_CLAUSE:
+            if FOREIGN in clause.text or MASK in clause.text or len(clause.text) > LONGEST_CLAUSE:
                 continue
             if clause.text.endswith(":"):  # it only announces what follows
                 continue

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
-from memstream.language.cleaning import clean
+from memstream.language.cleaning import UNSTORABLE, clean
 from memstream.language.secrets import mask, mask_named
 
 MAX_ID_CHARACTERS = 256
@@ -35,7 +35,7 @@ def read_id(value: object) -> str:
     if len(text) > MAX_ID_CHARACTERS:
         raise ValueError(f"is longer than {MAX_ID_CHARACTERS} characters")
     # Dropping a character, as content does, would make two people's ids one.
-    if re.search("[\x00\ud800-\udfff]", text):
+    if UNSTORABLE.search(text):
         raise ValueError("must not hold NUL or a lone surrogate")
     if text in ("", ".", ".."):
         raise ValueError('must not be empty, "." or ".."')

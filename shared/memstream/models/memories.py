@@ -13,6 +13,8 @@ MemoryStatus = Literal["active", "superseded", "archived"]
 Importance = Annotated[int, Field(ge=1, le=10)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
+LASTING_IMPORTANCE = 4
+"""Below this a memory is only passing."""
 USER = "user"
 """The subject of what speakers say of themselves."""
 

@@ -49,7 +49,7 @@ class Block:
 
     def add(self, section: Section, line: Line, order: Any = 0, reserve: int = 0) -> bool:
         """Adds the line if it fits and leaves `reserve` tokens. Lines stand by `order`, then as they were added."""
-        cost = line.tokens if section in self._sections else line.tokens + _heading(section)[1]
+        cost = line.tokens + self.opening_cost(section)
         if cost > self.left - reserve:
             return False
         self.left -= cost

@@ -2,19 +2,17 @@
 
 import re
 
-from memstream.language.english.word_classes import IRREGULAR_PAST, PEOPLE, VERBS
-from memstream.language.grammar import Clause, Span
+from memstream.language.english.word_classes import IRREGULAR_PAST, PERSON, VERB, VERBS
+from memstream.language.grammar import Clause, Span, after
 
 ABBREVIATION = re.compile(r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|vs|approx|e\.g|i\.e)|\b[A-Z]\.[A-Z]|[a-z] [JKLMT])\.$")
 
-_PERSON = "|".join(sorted(PEOPLE, key=lambda word: (-len(word), word)))
-_VERB = "|".join(sorted(VERBS))
 _PAST = "|".join(sorted(IRREGULAR_PAST)) + r"|[a-z]{2,}[a-df-z]ed"
 _AUXILIARY = r"am|is|are|was|were|has|have|do|does|did|can|will|(?:do|does|did|ca|wo|is|have)n['’]?t"
 _ADVERB = r"(?:(?:also|now|still|just|really|often|usually|never|recently|currently|mostly|only|absolutely) )?"
 _SUBJECT = (
     rf"(?:now |lately |these days )?(?:(?:i|im|ive|we|she|he|they)\b|it['’]s|it (?:is|was|has)\b|that['’]s"
-    rf"|(?:my|our) (?:[\w'’-]+ ){{1,3}}?(?:{_AUXILIARY}|(?:{_VERB})e?s|{_PAST})\b)"
+    rf"|(?:my|our) (?:[\w'’-]+ ){{1,3}}?(?:{_AUXILIARY}|(?:{VERB})e?s|{_PAST})\b)"
 )
 _REQUEST = (
     r"(?:(?:can|could|would|will|do|did|have|are) (?:you|u)|(?:can|should|do) i|(?:is|are) there|is (?:it|that)"
@@ -29,7 +27,7 @@ _JOINTS = (
     rf",? (?:by the way|btw),? (?={_SUBJECT})",
     rf"(?P<splice>, )(?={_SUBJECT})",
     rf"(?P<reason>,? (?:because|since|as|cause|cuz|given that|considering) )(?={_SUBJECT})",
-    rf"(?P<shared>(?:,? (?:and|but)|,) )(?={_ADVERB}(?P<verb>{_AUXILIARY}|(?:{_VERB})(?:e?s)?|{_PAST}) \w)",
+    rf"(?P<shared>(?:,? (?:and|but)|,) )(?={_ADVERB}(?P<verb>{_AUXILIARY}|(?:{VERB})(?:e?s)?|{_PAST}) \w)",
 )
 _JOINT = re.compile(rf"(?=[ ,;—–])(?:{'|'.join(_JOINTS)})", re.IGNORECASE)
 _LEAD_IN = re.compile(
@@ -49,16 +47,16 @@ _DEPENDENT = re.compile(
     r"(?:if|when|whenever|unless|once|before|after|while|until|every time|to|although)\b", re.IGNORECASE
 )
 _GIVEN = re.compile(r"(?:since|because|as|given that) (?=(?:i|my|we)\b)|(?P<role>as|being) (?=an? )", re.IGNORECASE)
-_OWN_SUBJECT = re.compile(rf"(?:i|we|she|he|(?:my|our) (?:\w+ )??(?:{_PERSON}))\b", re.IGNORECASE)
+_OWN_SUBJECT = re.compile(rf"(?:i|we|she|he|(?:my|our) (?:\w+ )??(?:{PERSON}))\b", re.IGNORECASE)
 _HAS_SUBJECT = re.compile(rf"\b(?:{_SUBJECT})", re.IGNORECASE)
 _GOVERNS_VERBS = re.compile(
-    rf"\b(?:to (?!work\b)(?:{_VERB}|be)|(?:wants?|needs?|like|love|going|plan\w*|try\w*|hop\w+) to|what|will|would|can|could|should|might|not|never|that|who|which|where|how|if|was"
+    rf"\b(?:to (?!work\b)(?:{VERB}|be)|(?:wants?|needs?|like|love|going|plan\w*|try\w*|hop\w+) to|what|will|would|can|could|should|might|not|never|that|who|which|where|how|if|was"
     r"|were)\b|n['’]t|['’](?:ll|d)\b",
     re.IGNORECASE,
 )
 _OPEN_RELATIVE = re.compile(r"\b(?:that|which|who|what) (?:i |we )?(?:\w+ ){0,3}\w+$", re.IGNORECASE)
 _UNFINISHED = re.compile(
-    rf"^(?:(?:my|our) (?:\w+ )?(?:{_PERSON})|(?-i:[A-Z][a-z]+))$"  # the first half of "my wife and I"
+    rf"^(?:(?:my|our) (?:\w+ )?(?:{PERSON})|(?-i:[A-Z][a-z]+))$"  # the first half of "my wife and I"
     r"|\b(?:and|but) (?:\w+ly|(?:after|before|with|in|on|at|for|during) [\w ]{1,30})$",
     re.IGNORECASE,
 )
@@ -70,7 +68,7 @@ _STATES = frozenset({"live", "enjoy", "own", "have", "speak", "want", "need"})
 _THIRD_PERSON = re.compile("is|has|does")
 _FINITE = re.compile(_AUXILIARY, re.IGNORECASE)
 _FOLLOWS_NOUN = re.compile(r" (?:of|is|are|was|were|and|or)\b")
-_RELATIVE = re.compile(rf"\b(?:my|our|an?) ((?:\w+ )??(?:{_PERSON}))\b", re.IGNORECASE)
+_RELATIVE = re.compile(rf"\b(?:my|our|an?) ((?:\w+ )??(?:{PERSON}))\b", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:(?P<owner>his|her)|s?he(?P<verb>['’]s)?)\b", re.IGNORECASE)
 _PERFECT = re.compile(r" (?:(?:always|never|just|already|also|\w+ly) )?(?:been|got|had)\b")
 
@@ -79,7 +77,7 @@ def split(text: str, sentence: Span) -> list[Clause]:
     start, end = sentence
     found = []
     subject = ""
-    start = _after_lead_in(text, start, end)
+    start = after(_LEAD_IN, text, start, end)
     for joint in _JOINT.finditer(text, start, end):
         left = subject + text[start : joint.start()]
         if joint.start() <= start or not _divides(joint, left):
@@ -87,7 +85,7 @@ def split(text: str, sentence: Span) -> list[Clause]:
         found.append(_before_joint(text, start, joint.start(), subject))
         shared = _OWN_SUBJECT.match(left) if joint["shared"] else None
         subject = f"{shared.group()} " if shared else ""
-        start = _after_lead_in(text, joint.end(), end)
+        start = after(_LEAD_IN, text, joint.end(), end)
     if start < end:
         found.append(Clause(start, end, subject + text[start:end]))
     return found
@@ -104,11 +102,6 @@ def name_person(clause: str, before: str) -> str | None:
     if pronoun["verb"]:
         return f"My {people[-1]} {'has' if _PERFECT.match(rest) else 'is'}{rest}"
     return f"My {people[-1]}'s{rest}" if pronoun["owner"] else f"My {people[-1]}{rest}"
-
-
-def _after_lead_in(text: str, start: int, end: int) -> int:
-    lead_in = _LEAD_IN.match(text, start, end)
-    return lead_in.end() if lead_in else start
 
 
 def _divides(joint: re.Match[str], left: str) -> bool:

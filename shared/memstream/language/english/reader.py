@@ -7,7 +7,7 @@ from memstream.language.attributes import canonical_attribute
 from memstream.language.english.lexicon import COUNTRIES, MONTHS, ONE_OF_A_KIND, RELATIONS, terms_of
 from memstream.language.english.paraphrases import paraphrased
 from memstream.language.english.shapes import IS_NAMED, OWNED, SHAPES
-from memstream.language.english.word_classes import IRREGULAR_PAST, PEOPLE, VERBS
+from memstream.language.english.word_classes import IRREGULAR_PAST, PERSON, VERB, VERBS
 from memstream.language.reading import SOMEONE, SPEAKER, Change, Reading, Shape, Slot, Stance, fill, slot_of, take
 from memstream.language.rivals import SORT_OF
 
@@ -16,8 +16,6 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_PERSON = "|".join(sorted(PEOPLE, key=lambda word: (-len(word), word)))
-_VERB = "|".join(sorted(VERBS))
 _PAST = "|".join(sorted(IRREGULAR_PAST)) + "|was|were|did|[a-z]{2,}[a-df-z]ed|died"
 _MONTH = "|".join(MONTHS)
 _SPAN = r"(?:days?|weeks?|weekend|months?|years?|night|spring|summer|autumn|fall|winter|\w+day)"
@@ -40,11 +38,11 @@ _WHEN = _pattern(
 )
 _RELATIVE = _pattern(
     rf"(?:my|our|(?:the )?user's) (?P<which>(?:(?:little|big|older|younger|elder|oldest|youngest|eldest|best|twin|old) )?)"
-    rf"(?P<who>{_PERSON}),?(?P<name> (?-i:[A-Z]\w+),?)?(?P<owns>'s?)? (?!and\b)"
+    rf"(?P<who>{PERSON}),?(?P<name> (?-i:[A-Z]\w+),?)?(?P<owns>'s?)? (?!and\b)"
 )
 _SELF = _pattern(r"(?:(?P<owns>my|our|(?:the )?user's|the(?! user))|i|we|(?:the )?user) ")
 _PRONOUN = _pattern(r"(?:s?he|they|(?P<owns>his|her|their)) ")
-_NAMED = re.compile(rf"(?P<name>[A-Z]\w+(?: [A-Z]\w+)?)(?:(?P<owns>'s) | (?=(?:be|have|does|moved|(?:{_VERB})e?s) ))")
+_NAMED = re.compile(rf"(?P<name>[A-Z]\w+(?: [A-Z]\w+)?)(?:(?P<owns>'s) | (?=(?:be|have|does|moved|(?:{VERB})e?s) ))")
 _DENIAL = _pattern(
     r"^(?:(?:do|does|can|will) )?(?:not|never|no longer)\b|(?<=\bbe )(?:not|no longer)\b|(?<=^have )(?:no|not|never)\b"
 )

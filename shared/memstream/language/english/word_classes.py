@@ -20,6 +20,9 @@ VERBS = _words("""
     get sell do know plan hope attend belong suffer specialize specialise climb knit surf ski hike meditate smoke code
     learn move buy quit become start find see meet stay sleep wake pay save finish try
 """)
+# The same two, for patterns.
+PERSON = "|".join(sorted(PEOPLE, key=lambda word: (-len(word), word)))
+VERB = "|".join(sorted(VERBS))
 IRREGULAR_PAST = _words("""
     went got bought sold had made took gave saw met ran won lost left quit broke fell came became began built brought
     caught chose drove ate drank flew forgot found grew heard held kept paid rode sang sat sent slept spent spoke stood

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from memstream.language.grammar import Clause, Span
+from memstream.language.grammar import Clause, Span, after
 from memstream.language.korean.lexicon import TENSED, is_closed
 from memstream.language.korean.word_classes import PEOPLE
 
@@ -49,7 +49,7 @@ def split(text: str, sentence: Span) -> list[Clause]:
     start, end = sentence
     found: list[Clause] = []
     topic = ""
-    start = _after_lead_in(text, start, end)
+    start = after(_LEAD_IN, text, start, end)
     asks = bool(_ASKING.search(text, max(start, end - 12), end))
     for joint in _JOINT.finditer(text, start, end):
         if joint.start() < start or (joint["reason"] and not asks):
@@ -58,7 +58,7 @@ def split(text: str, sentence: Span) -> list[Clause]:
         found.append(Clause(start, stop, _under(topic, _finished(text[start : joint.start()], joint))))
         named = _POSSESSED_TOPIC.match(found[-1].text) or _TOPIC.match(found[-1].text)
         topic = named.group() if named else ""
-        start = _after_lead_in(text, joint.end(), end)
+        start = after(_LEAD_IN, text, joint.end(), end)
     if start < end:
         last = text[start:end]
         found.append(Clause(start, end, last if asks else _under(topic, last)))
@@ -73,11 +73,6 @@ def name_person(clause: str, before: str) -> str | None:
     if not people:
         return None
     return f"{people[-1]}{'은' if is_closed(people[-1]) else '는'} {clause[pronoun.end() :]}"
-
-
-def _after_lead_in(text: str, start: int, end: int) -> int:
-    lead_in = _LEAD_IN.match(text, start, end)
-    return lead_in.end() if lead_in else start
 
 
 def _under(topic: str, clause: str) -> str:

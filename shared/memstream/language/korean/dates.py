@@ -3,6 +3,7 @@
 import re
 
 from memstream.language.date_grammar import HERE, DateGrammar, any_of, numbered, pattern, unspaced
+from memstream.language.korean.lexicon import PROSPECTIVE, TENSED
 from memstream.language.periods import DAY, MONTH, WEEK, YEAR
 
 _NEAR_DAYS = numbered(
@@ -81,13 +82,6 @@ _FALSE_FRIENDS = (
     rf"(?:[가-힣]*[하가오되나]기|출발|마감|만료|최소|적어도|그|그로부터) (?:\d+|{any_of(_COUNTS | _DAY_COUNTS)})"
     rf" ?(?:{any_of(_UNITS)})? ?[전후뒤]",
 )
-_FIRST_SYLLABLE, _SYLLABLES, _FINALS = 0xAC00, 11172, 28
-_FINAL_SS, _FINAL_L = 20, 8
-
-
-def _ending_in(final: int) -> str:
-    return "".join(map(chr, range(_FIRST_SYLLABLE + final, _FIRST_SYLLABLE + _SYLLABLES, _FINALS)))
-
 
 GRAMMAR = DateGrammar(
     cue=re.compile(rf"[일욜주달월년해봄]|여름|가을|겨울|며칠|밤|\d/|{any_of(_NEAR_DAYS | _DAY_COUNTS)}"),
@@ -111,8 +105,8 @@ GRAMMAR = DateGrammar(
         **dict.fromkeys(["side", "weeks", "months"], _SHIFTS),
     ),
     tense=pattern(
-        rf"(?P<future>기로 ?[했함]|예정|계획|려고|겠|[{_ending_in(_FINAL_L)}] ?(?:거|것|[게래까]요?(?![가-힣])))"
-        rf"|(?P<present>있(?!었))|(?P<past>(?!있)[{_ending_in(_FINAL_SS)}]|던)"
+        rf"(?P<future>기로 ?[했함]|예정|계획|려고|겠|[{PROSPECTIVE}] ?(?:거|것|[게래까]요?(?![가-힣])))"
+        rf"|(?P<present>있(?!었))|(?P<past>(?!있)[{TENSED}]|던)"
     ),
     verb_comes_last=True,
     habit=pattern(

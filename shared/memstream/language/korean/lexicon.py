@@ -6,8 +6,16 @@ import unicodedata
 from memstream.language.reading import Terms, take
 from memstream.language.rivals import LATIN_NAMES
 
-TENSED = "".join(chr(code) for code in range(ord("가") + 20, ord("힣") + 1, 28))
+
+def _closing_like(first: str) -> str:
+    """Unicode orders syllables so that each final consonant comes back every 28."""
+    return "".join(map(chr, range(ord(first), ord("힣") + 1, 28)))
+
+
+TENSED = _closing_like("갔")
 """Syllables that close in ㅆ: the past tense, 있 and 겠."""
+PROSPECTIVE = _closing_like("갈")
+"""Syllables that close in ㄹ, as a verb does before 거야."""
 PAST = f"[{TENSED.replace('있', '').replace('겠', '')}]"
 COPULA = r"(?:이?(?:야|에요|예요|다|거든요?|고|라고|지|세요|셔|십니다|요)|입니다|임)"
 
