@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest -n 2
 MATRIX := 16/redis-server=7 18/redis-server=8 18/valkey-server
 SECRETS := MEMSTREAM_BOOTSTRAP_KEY POSTGRES_PASSWORD REDIS_PASSWORD
 
-.PHONY: help demo up test lint format bench chaos matrix check-deploy secrets compose
+.PHONY: help demo up test lint format train bench chaos matrix check-deploy secrets compose
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -30,6 +30,11 @@ lint: .venv/.dev ## Check style, types and the direction of imports
 format: .venv/.dev ## Fix what ruff can fix
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+train: .venv/.dev ## Make the reader's and the judge's weights again: make train LONGMEMEVAL=longmemeval_s.json
+	@test -f "$(LONGMEMEVAL)" || { echo "Set LONGMEMEVAL to LongMemEval-S's file; see training/README.md." >&2; exit 1; }
+	@$(INSTALL) '.[train]'
+	$(BIN)/python -m training "$(LONGMEMEVAL)"
 
 bench: .venv/.dev ## Measure speed beside mem0
 	$(BIN)/python -m benchmarks

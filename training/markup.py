@@ -8,15 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memstream.models.topics import TOPICS
+from memstream.reading.labels import LABELS
 
-KINDS = (
-    "preference", "interest", "goal", "project", "constraint", "personal", "knowledge", "event", "instruction", "howto"
-)  # fmt: skip
 VOICES = ("quoted", "unreal")
 VALUES = ("name", "home", "who", "at")
 LINKS = {"=": "same", "+": "refines", ">": "replaces"}
 
-_LABELLED = re.compile(r"\[\[(.+?)\|((?:quoted|unreal|forget|" + "|".join(KINDS) + r")\b[^\[\]]*)\]\]", re.DOTALL)
+_LABELLED = re.compile(r"\[\[(.+?)\|((?:quoted|unreal|forget|" + "|".join(LABELS) + r")\b[^\[\]]*)\]\]", re.DOTALL)
 _SPEAKER = re.compile(r"(A|U|U-|U\*): ?(.*)")
 
 
@@ -47,8 +45,10 @@ class Line:
     role: str
     text: str
     stretches: list[Stretch] = field(default_factory=list)
-    small_talk: bool = False
+    small_talk: bool | None = False
     playing: bool = False
+    talk: str | None = None
+    """What a turn with no claim is, where that is known: `request`, `passing`, `world`, `chat` and so on."""
 
 
 @dataclass
@@ -88,7 +88,7 @@ def read_threads(path: Path) -> list[Thread]:
     threads = []
     for header, rows in _blocks(path):
         try:
-            if len(fields := header.split()) != 3 or fields[1] not in KINDS:
+            if len(fields := header.split()) != 3 or fields[1] not in LABELS:
                 raise MarkupError("a header is a language, a kind and topics")
             thread = Thread(fields[0], fields[1], _topics(fields[2]), {mark: [] for mark in "FSRCD"})
             for _, row in rows:
@@ -129,7 +129,7 @@ def read_stretch(words: str, start: int, labels: str) -> Stretch:
     if label == "forget":
         stretch.topics = _topics(rest[0]) if rest else None
         return stretch
-    if label not in KINDS or len(rest) < 2 or not rest[1].isdigit():
+    if label not in LABELS or len(rest) < 2 or not rest[1].isdigit():
         raise MarkupError(f"a claim needs a kind, topics and an importance: {head}")
     stretch.topics, stretch.importance, stretch.values = _topics(rest[0]), int(rest[1]), {}
     for flag in rest[2:]:
