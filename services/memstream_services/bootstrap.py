@@ -9,18 +9,16 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 
 import asyncpg
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from memstream.memory.classifier import Classifier
 from memstream.observability.tracing import Tracer
 from memstream.providers.embedders import open_embedder
-from memstream.providers.protocols import Embedder, Reader
-from memstream.providers.readers import open_reader
+from memstream.providers.protocols import Embedder
+from memstream.reading.models import Models
 from memstream.settings import Settings
 from memstream.store import database, vectors
 from memstream.store.database import Pool, SetupError
@@ -72,18 +70,10 @@ class Parts:
         return Streams(self.settings.stream_prefix)
 
     @cached_property
-    def classifier(self) -> Classifier:
-        return Classifier.from_bytes((files("memstream.memory") / "classifier.npz").read_bytes())
-
-    @cached_property
-    def reader(self) -> Reader:
-        reader = open_reader(self.settings, self.classifier)
-        self._closing.push_async_callback(reader.aclose)
-        return reader
-
-    @property
-    def has_llm(self) -> bool:
-        return self.settings.llm != "local"
+    def models(self) -> Models:
+        models = Models(self.settings)
+        self._closing.push_async_callback(models.aclose)
+        return models
 
     @property
     def embedder(self) -> Embedder:

@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     llm: str = "local"
     llm_timeout_seconds: PositiveFloat = 30
     llm_concurrency: PositiveInt = 4
+    base_model: Path | None = None
     embedder: str = "local"
     embedder_threads: PositiveInt | None = None
     assistant_passages: int = Field(2, ge=0)

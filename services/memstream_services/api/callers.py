@@ -16,7 +16,7 @@ from memstream_services.api.keyring import Grant
 from memstream_services.api.problems import ProblemError
 from memstream_services.api.service import Service
 from memstream_services.bootstrap import Parts
-from memstream_services.workers.runtime import dispatch
+from memstream_services.delivery import dispatch
 
 _NOBODY = 0
 

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from memstream.models.turns import Lane
-from memstream.store import deleting, users
+from memstream.store import users
 from memstream.streams import backlog
 from memstream.streams.consumer import Consumer
 from memstream.streams.entries import Entry, EntryId, read_owner
 from memstream.streams.names import LANES
+from memstream_services.actions import deleting
 from memstream_services.api.callers import Caller
 
 

@@ -9,7 +9,7 @@ from memstream.observability import metrics
 from memstream.store import reports
 from memstream.store.database import is_outage
 from memstream_services.bootstrap import Parts
-from memstream_services.workers.runtime.gauges import measure_backlog
+from memstream_services.delivery.gauges import measure_backlog
 
 # Counting every row is the one costly part, so it may take at most a twentieth of the time.
 _REST_PER_SECOND_COUNTED = 20

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from memstream.models.problems import FieldError, Problem, field_errors, in_one_line
 from memstream.store.users import NotFoundError
-from memstream_services.workers.runtime.outages import what_is_out
+from memstream_services.delivery.outages import what_is_out
 
 logger = logging.getLogger(__name__)
 

@@ -1,19 +1,21 @@
 """Memories that a person gives or edits, which stand as soon as the call returns."""
 
 import asyncio
-from dataclasses import replace
 from datetime import UTC, datetime
 from http import HTTPStatus
 from uuid import uuid4
 
 from memstream.memory.claims import Claim
 from memstream.memory.direct import direct_claim, direct_metadata
-from memstream.memory.extract import describe
 from memstream.models.memories import Memory, MemoryEdit, NewMemory
 from memstream.models.turns import DIRECT_CONVERSATION, RecordedTurn
+from memstream.providers.protocols import Usage
 from memstream.recall.table import Floats
-from memstream.store import editing, memories, vectors
+from memstream.store import claims, memories, users, vectors
 from memstream.store.users import LockedUser
+from memstream_services import pipeline
+from memstream_services.actions import editing
+from memstream_services.actions.judging import fold_judged, judge_claims
 from memstream_services.api.callers import Caller
 from memstream_services.api.problems import ProblemError
 
@@ -31,30 +33,48 @@ async def remember(caller: Caller, user_id: str, given: NewMemory) -> Memory:
         speaker=given.speaker,
         metadata=direct_metadata(given),
     )
-    claim = await asyncio.to_thread(direct_claim, given, turn, caller.parts.classifier)
+    claim = direct_claim(given, await asyncio.to_thread(caller.parts.models.local_reader.describe, turn))
     vector = await caller.service.recall.vectors.of(caller.tenant, claim.text)
     async with caller.writing(user_id, create=True) as user:
-        memory = await editing.give(user, turn, claim, now)
-        if memory is None:
-            raise ProblemError(HTTPStatus.GONE, "turn_id: what was given under this id has been deleted")
-        await _keep_vector(caller, user, claim, vector)
+        turn_key = await editing.give(user, turn, claim, now)
+        await _keep_vector(caller, user, claim, vector if turn_key else None)
+    memory = await _judged(caller, user_id, turn_key) if turn_key else None
+    if memory is None:
+        raise ProblemError(HTTPStatus.GONE, "turn_id: what was given under this id has been deleted")
     return memory if caller.grant.allows("read") else _only_as_given(memory, turn, claim)
 
 
 async def edit(caller: Caller, user_id: str, memory_id: str, changes: MemoryEdit) -> Memory:
-    now = datetime.now(UTC)
-    reading = vector = None
+    now, models = datetime.now(UTC), caller.parts.models
+    rewording = vector = None
     if changes.text:
-        old = await memories.get(await caller.user(user_id), memory_id)
-        turn = RecordedTurn(id=old.id, role="user", content=changes.text, occurred_at=now, speaker=old.speaker)
-        reading = await asyncio.to_thread(describe, changes.text, turn, caller.parts.classifier)
-        reading = replace(reading, text=changes.text)
+        async with caller.snapshot(user_id) as earlier:
+            family = await memories.family_of(earlier, memory_id)
+        turn = RecordedTurn(id=memory_id, role="user", content=changes.text, occurred_at=now)
+        reading = await asyncio.to_thread(models.local_reader.describe, turn)
         vector = await caller.service.recall.vectors.of(caller.tenant, reading.text)
+        rewording = await editing.judge_rewording(
+            await caller.user(user_id), family, reading, vector, models.local_judge
+        )
     async with caller.writing(user_id) as user:
-        memory = await editing.edit(user, memory_id, changes, reading, now)
-        if reading:
-            await _keep_vector(caller, user, reading, vector)
+        memory = await editing.edit(user, memory_id, changes, rewording, now)
+        if rewording:
+            await _keep_vector(caller, user, rewording.reading, vector)
     return memory
+
+
+async def _judged(caller: Caller, user_id: str, turn_key: int) -> Memory | None:
+    """The local judge places it now. The pipeline has it too, so nothing is left half done if this process dies."""
+    reader = await caller.user(user_id)
+    version = await users.version_of(reader)
+    waiting = [one.id for one in await claims.of_turns(reader, [turn_key]) if not one.family]
+    judgement = await judge_claims(reader, waiting, caller.parts.models.local_judge, Usage(), paid=False)
+    async with caller.writing(user_id) as user:
+        if any(not one.family for one in await claims.by_ids(user, waiting)):
+            if await memories.changed_since(user, version):
+                await pipeline.start(user, "deduplicate", [turn_key], "live")
+            await fold_judged(user, judgement)
+        return next(iter(await memories.of_turn(user, turn_key)), None)
 
 
 async def _keep_vector(caller: Caller, user: LockedUser, claim: Claim, vector: Floats | None) -> None:

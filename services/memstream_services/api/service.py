@@ -14,7 +14,7 @@ from memstream_services.api.keyring import Keyring, is_loopback
 from memstream_services.api.latency import Latency
 from memstream_services.api.recalling import Recall
 from memstream_services.bootstrap import Parts, connect
-from memstream_services.workers.runtime.outages import what_is_out
+from memstream_services.delivery.outages import what_is_out
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +57,9 @@ class Service:
 async def open_service(parts: Parts) -> AsyncIterator[Service]:
     keyring = await _open_keyring(parts)
     await parts.enter_vector_space()
+    await asyncio.to_thread(
+        lambda: (parts.models.local_reader, parts.models.local_judge)
+    )  # for memories given directly
     service = Service(parts, keyring)
     chores = [asyncio.create_task(_repeat(chore)) for chore in (service.listen, service.recall.tidy)]
     try:

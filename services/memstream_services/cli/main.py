@@ -11,14 +11,22 @@ from pydantic import ValidationError
 
 from memstream import MemstreamError
 from memstream.models.problems import field_errors
-from memstream_services.cli import chat, dead_letters, demo, histories, keys, mcp, processes, status, up, upkeep
+from memstream_services.cli import chat, dead_letters, demo, histories, keys, mcp, processes, reread, status, up, upkeep
 from memstream_services.embedded.errors import ReportedError, StartError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Use": [demo.demo, up.up, up.env, chat.chat, mcp.mcp, histories.import_, histories.export],
-    "Operate": [processes.api, processes.worker, processes.migrate, status.status, upkeep.run, upkeep.reembed],
+    "Operate": [
+        processes.api,
+        processes.worker,
+        processes.migrate,
+        status.status,
+        upkeep.run,
+        upkeep.reembed,
+        reread.reread,
+    ],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

@@ -47,7 +47,7 @@ def run_to_end(settings: "Settings", work: Coroutine[Any, Any, Result]) -> Resul
     from memstream.providers.protocols import ProviderError
     from memstream.store.database import SetupError
     from memstream.store.users import NotFoundError
-    from memstream_services.workers.runtime.outages import what_is_out
+    from memstream_services.delivery.outages import what_is_out
 
     configure_logs(settings.log_level, settings.log_format)
     try:

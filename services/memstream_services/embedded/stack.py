@@ -9,6 +9,7 @@ from typing import NoReturn, Self
 
 from memstream.providers.embedders import prepare_embedder
 from memstream.providers.protocols import ProviderError
+from memstream.reading.local.adapters import prepare_networks
 from memstream.settings import Settings
 from memstream_services.embedded.errors import StartError
 from memstream_services.embedded.ports import LOOPBACK, require_free
@@ -75,6 +76,7 @@ class Stack:
         )
         try:
             prepare_embedder(settings)
+            prepare_networks(settings)
         except ProviderError as error:
             raise StartError(str(error)) from error
         self._migrate(settings)

@@ -1,38 +1,43 @@
-"""classify: is this turn worth remembering? Every turn goes on to embed, and a kept one to extract too."""
+"""classify: is this turn worth a reader's time? Only what is surely empty is not. Every turn goes on to embed."""
 
 import asyncio
 from collections.abc import Mapping
 
-from memstream.memory.classifier import Classifier
-from memstream.memory.classify import assess
+from memstream.memory.readings import Reading
 from memstream.models.memories import Classification
-from memstream.observability import metrics
-from memstream.providers.protocols import Prompted
-from memstream.store import jobs, summaries, turns
+from memstream.reading.models import Models
+from memstream.store import claims, summaries, turns
+from memstream.store.turns import HeldTurn
 from memstream_services.workers.runtime.batch import Batch
 from memstream_services.workers.runtime.stages import StageDefinition
 
+_NOT_THE_USERS = Classification(type="semantic", confidence=0, importance=1, keep=False, signals={"claims": 0})
+
 
 async def classify_turns(batch: Batch) -> None:
-    prompted = await turns.prompted(batch.user, batch.turn_keys)
-    verdicts = await asyncio.to_thread(_verdicts, prompted, batch.parts.classifier)
-    kept = [key for key, (verdict, _) in verdicts.items() if verdict.keep]
-    for key, (verdict, _) in verdicts.items():
-        batch.note(key, f"kept as {verdict.type}" if verdict.keep else "skipped")
+    held = await turns.with_windows(batch.user, batch.turn_keys)
+    skipped: dict[int, tuple[Classification | None, Reading | None]]
+    skipped = {key: (_NOT_THE_USERS, None) for key, one in held.items() if one.turn.role != "user"}
+    # The local reader costs no more than telling small talk would, so it gets every turn, and reads each once.
+    if batch.parts.models.has_llm:
+        # A turn that is read again must lose the claims that it no longer gives.
+        passing = {*skipped, *(claim.turn_key for claim in await claims.of_turns(batch.user, held))}
+        doubtful = {key: one for key, one in held.items() if key not in passing}
+        skipped |= await asyncio.to_thread(_small_talk, doubtful, batch.parts.models)
+    for key in held:
+        batch.note(key, "skipped" if key in skipped else "to be read")
 
     async with batch.commit() as user:
-        # A turn that is read again must lose the claims that it no longer gives.
-        with_claims = await turns.save_classifications(user, verdicts)
-        await jobs.open_for(user, "extract", sorted({*kept, *with_claims}), batch.lane)
-        await jobs.open_for(user, "embed_passages", batch.turn_keys, batch.lane)
-        due = await summaries.due(user, batch.turn_keys, batch.parts.settings.summary_after_turns)
-        await jobs.open_for(user, "summarise", due.values(), batch.lane)
-    for key in kept:
-        metrics.CONFIDENCE.observe(verdicts[key][0].confidence)
+        await turns.save_readings(user, skipped)
+        await batch.forward(user, "worth reading", [key for key in held if key not in skipped])
+        await batch.forward(user, "any", batch.turn_keys)
+        due = await summaries.due(user, skipped, batch.parts.settings.summary_after_turns)
+        await batch.forward(user, "summary due", due.values())
 
 
-def _verdicts(prompted: Mapping[int, Prompted], classifier: Classifier) -> dict[int, tuple[Classification, bool]]:
-    return {key: assess(one.turn, one.previous, classifier) for key, one in prompted.items()}
+def _small_talk(held: Mapping[int, HeldTurn], models: Models) -> dict[int, tuple[Classification, Reading]]:
+    found = {key: models.local_reader.small_talk(one.window) for key, one in held.items()}
+    return {key: (verdict, Reading(reader=models.reader_name)) for key, verdict in found.items() if verdict}
 
 
 STAGE = StageDefinition("classify", {"classify": classify_turns})

@@ -1,45 +1,41 @@
 """consolidate: merges memories that are one fact, and summarises long conversations."""
 
+import asyncio
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import partial
 
+from memstream.memory import summary
 from memstream.memory.decisions import Decision
-from memstream.store import claims, decisions, folding, jobs, summaries
+from memstream.reading.llm.writer import LlmWriter
+from memstream.store import claims, decisions, folding, summaries
 from memstream.store.claims import Nomination
 from memstream.store.summaries import Unsummarised
 from memstream_services.workers.runtime.batch import Batch, StaleError
 from memstream_services.workers.runtime.stages import StageDefinition
 
-_PAIRS_ASKED_FOR_A_CLAIM = 2
+_PAIRS_A_CLAIM = 2
 _TURNS_A_ROUND = 200
 
 
 async def merge(batch: Batch) -> None:
-    pairs = await decisions.undecided(batch.user, await _nominated(batch))
-    ruled = [(pair, decision) for pair in pairs if (decision := await _rule(batch, pair))]
+    """Only an LLM can word two memories as one. Without it, deduplicate has already joined those that repeat."""
+    writer, ruled = batch.parts.models.writer, []
+    if writer:
+        near = await claims.nominate(batch.user, batch.turn_keys, batch.parts.settings.merge_similarity, _PAIRS_A_CLAIM)
+        ruled = [(pair, await _rule(batch, writer, pair)) for pair in await decisions.undecided(batch.user, near)]
 
     async with batch.commit() as user:
         await folding.decide(user, [decision for _, decision in ruled])
-        reworded = {pair.second.turn_key for pair, decision in ruled if decision.wording}
-        await jobs.open_for(user, "embed_claims", reworded, batch.lane)
+        await batch.forward(user, "reworded", {pair.second.turn_key for pair, decision in ruled if decision.wording})
 
 
-async def _nominated(batch: Batch) -> list[Nomination]:
-    """The rules see every pair, replaced memories too, so that the order of arrival cannot matter. An LLM costs."""
-    near = batch.user, batch.turn_keys, batch.parts.settings.merge_similarity
-    if batch.parts.has_llm:
-        return await claims.nominate_by_meaning(*near, _PAIRS_ASKED_FOR_A_CLAIM, same_type=True)
-    return await claims.nominate_by_words(*near)
-
-
-async def _rule(batch: Batch, pair: Nomination) -> Decision | None:
+async def _rule(batch: Batch, writer: LlmWriter, pair: Nomination) -> Decision:
     first, second = pair.first.recorded, pair.second.recorded
     decision = partial(Decision, decided_at=datetime.now(UTC), claim_id=second.id, other_id=first.id)
-    merged = await batch.parts.reader.merge(first.claim, second.claim, batch.usage)
+    merged = await writer.merge(first.claim, second.claim, batch.usage)
     if merged is None:
-        # The LLM's "two facts" is kept so that it is not asked again. The rules' is only "cannot tell".
-        return decision(action="distinct") if batch.parts.has_llm else None
+        return decision(action="distinct")
     batch.note(pair.turn_key, "merged")
     if merged is first.claim:
         return decision(action="merge", claim_id=first.id, other_id=second.id)
@@ -60,17 +56,22 @@ async def summarise(batch: Batch) -> None:
                 raise StaleError
             batch.note(turn_key, "turn summarised", len(read[conversation_id].turns))
         unfinished = [turn_key for one, turn_key in due.items() if len(read[one].turns) == _TURNS_A_ROUND]
-        await jobs.open_for(user, "summarise", unfinished, batch.lane)
+        await batch.forward(user, "summary due", unfinished)
 
 
 async def _carried_on(batch: Batch, read: Unsummarised) -> dict[str | None, str]:
     by_agent = defaultdict(list)
-    for turn in read.turns.values():
-        by_agent[turn.agent_id].append(turn)
+    for one in read.turns.values():
+        by_agent[one.turn.agent_id].append(one)
+    writer = batch.parts.models.writer
     return {
-        agent: await batch.parts.reader.summarise(read.summaries.get(agent), turns, batch.usage)
+        agent: await (
+            writer.summarise(read.summaries.get(agent), turns, batch.usage)
+            if writer
+            else asyncio.to_thread(summary.summarise, read.summaries.get(agent), turns)
+        )
         for agent, turns in by_agent.items()
     }
 
 
-STAGE = StageDefinition("consolidate", {"merge": merge, "summarise": summarise}, uses="reader")
+STAGE = StageDefinition("consolidate", {"merge": merge, "summarise": summarise})

@@ -4,10 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from memstream.memory.decay import Lasting, fades
 from memstream.memory.decisions import Decision
-from memstream.store import dead_letters, deleting, folding, jobs, memories
+from memstream.store import dead_letters, folding, jobs, memories
+from memstream_services.actions import deleting
 from memstream_services.bootstrap import Parts
+from memstream_services.delivery.dispatch import publish
 from memstream_services.workers.runtime.batch import Batch
-from memstream_services.workers.runtime.dispatch import publish
 from memstream_services.workers.runtime.stages import StageDefinition
 
 _USERS_A_TICK = 1_000

@@ -1,44 +1,26 @@
 """deduplicate: claims into memories, as new, the same, or replacing."""
 
-from datetime import UTC, datetime
-
-from memstream.memory.decisions import Decision
-from memstream.memory.reconcile import doubtful
-from memstream.store import claims, decisions, folding, jobs
+from memstream.store import claims, memories
+from memstream_services.actions.judging import fold_judged, judge_claims
 from memstream_services.workers.runtime.batch import Batch
 from memstream_services.workers.runtime.stages import StageDefinition
 
-# Similarity only shortlists, and each pair on the list costs tokens.
-_SHORTLIST_SIMILARITY = 0.5
-_SHORTLIST_LENGTH = 4
-
-_TOLD = {"new": "new memory", "repeat": "added to a memory", "replacing": "replaced a memory"}
+_OUTCOMES = {"new": "new memory", "repeat": "added to a memory", "replacing": "replaced a memory"}
 
 
 async def deduplicate(batch: Batch) -> None:
-    verdicts = await _verdicts(batch) if batch.parts.has_llm else []
+    models = batch.parts.models
+    new = await claims.of_turns(batch.user, batch.turn_keys)
+    judgement = await judge_claims(batch.user, [one.id for one in new], models.judge, batch.usage, paid=models.has_llm)
     async with batch.commit() as user:
-        await decisions.save(user, verdicts)
-        new = await claims.of_turns(user, batch.turn_keys)
-        effects = await folding.fold_in(user, new)
+        # Claims that were folded meanwhile have not met these. Only the pairs that are missing will be judged.
+        if await memories.changed_since(user, batch.user_version):
+            await batch.forward(user, "overtaken", batch.turn_keys)
+        elif models.has_llm:
+            await batch.forward(user, "llm merges", {one.turn_key for one in new if not one.inherited_from})
+        effects = await fold_judged(user, judgement)
         for claim in new:
-            batch.note(claim.turn_key, _TOLD[effects[claim.id]])
-        await jobs.open_for(user, "merge", batch.turn_keys, batch.lane)
+            batch.note(claim.turn_key, _OUTCOMES[effects[claim.id]])
 
 
-async def _verdicts(batch: Batch) -> list[Decision]:
-    """What the LLM says of the pairs that the rules cannot settle."""
-    near = await claims.nominate_by_meaning(
-        batch.user, batch.turn_keys, _SHORTLIST_SIMILARITY, _SHORTLIST_LENGTH, same_type=False
-    )
-    asked = [(one.first.recorded, one.second.recorded) for one in await decisions.undecided(batch.user, near)]
-    asked = [pair for pair in asked if doubtful(*pair)]
-    verdicts = await batch.parts.reader.judge(asked, batch.usage) if asked else []
-    return [
-        Decision(action=verdict, claim_id=first.id, other_id=second.id, decided_at=datetime.now(UTC))
-        for (first, second), verdict in zip(asked, verdicts, strict=True)
-        if verdict
-    ]
-
-
-STAGE = StageDefinition("deduplicate", {"deduplicate": deduplicate}, uses="reader")
+STAGE = StageDefinition("deduplicate", {"deduplicate": deduplicate})

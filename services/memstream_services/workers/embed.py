@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memstream.recall.documents import IndexedTurn
-from memstream.store import claims, decisions, jobs, turns, vectors
+from memstream.store import claims, decisions, turns, vectors
 from memstream_services.workers.runtime.batch import Batch
 from memstream_services.workers.runtime.stages import StageDefinition
 
@@ -21,14 +21,20 @@ async def embed_claims(batch: Batch) -> None:
     made = await _embed(batch, await _wordings(batch))
     async with batch.commit() as user:
         await vectors.save(user, batch.parts.embedder.name, made)
-        await jobs.open_for(user, "deduplicate", batch.turn_keys, batch.lane)
+        await batch.forward(user, "any", batch.turn_keys)
 
 
 async def embed_again(batch: Batch) -> None:
-    """Everything of these turns that lacks a vector, with nothing to follow."""
-    made = await _embed(batch, await _passages(batch) | await _wordings(batch))
+    """Everything of these turns that lacks a vector."""
+    wordings = await _wordings(batch)
+    made = await _embed(batch, await _passages(batch) | wordings)
     async with batch.commit() as user:
         await vectors.save(user, batch.parts.embedder.name, made)
+        # `memstream reembed` runs this with no jobs, and changes no verdict.
+        if batch.jobs:
+            await batch.forward(
+                user, "has claims", {one.turn_key for one in await claims.of_turns(user, batch.turn_keys)}
+            )
 
 
 async def _embed(batch: Batch, turn_of: Mapping[str, int]) -> dict[str, NDArray[np.float32]]:
@@ -65,5 +71,4 @@ async def _wordings(batch: Batch) -> dict[str, int]:
 STAGE = StageDefinition(
     "embed",
     {"embed_passages": embed_passages, "embed_claims": embed_claims, "embed_restored": embed_again},
-    uses="embedder",
 )

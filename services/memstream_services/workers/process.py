@@ -11,11 +11,12 @@ from functools import partial
 
 from memstream.models.operations import Stage
 from memstream.settings import Settings
+from memstream_services import pipeline
 from memstream_services.bootstrap import Parts, UnreachableError, listen, open_parts, stop_signal
+from memstream_services.delivery.gauges import measure_backlog
+from memstream_services.delivery.outages import rest
 from memstream_services.workers import classify, consolidate, decay, deduplicate, embed, extract
 from memstream_services.workers.runtime.app import StageApp
-from memstream_services.workers.runtime.gauges import measure_backlog
-from memstream_services.workers.runtime.outages import rest
 
 logger = logging.getLogger(__name__)
 
@@ -45,12 +46,19 @@ async def serve(settings: Settings, stages: Collection[Stage]) -> None:
 
 
 async def work(parts: Parts, stages: Collection[Stage], stopping: asyncio.Event) -> None:
-    uses = {DEFINITIONS[stage].uses for stage in stages}
-    if "reader" in uses:
-        _ = parts.reader  # a missing key is said now, not at the first turn
-    if "embedder" in uses:
-        await parts.enter_vector_space()
-        # The model's threads need the interpreter for a moment between steps, and other stages would keep them waiting.
-        sys.setswitchinterval(_SWITCH_SECONDS)
+    await load_models(parts, stages)
+    # A model's threads need the interpreter for a moment between steps, and other stages would keep them waiting.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     member = f"{socket.gethostname()}-{secrets.token_hex(4)}"
     await asyncio.gather(*(StageApp(parts, DEFINITIONS[stage], member, stopping).run() for stage in stages))
+
+
+async def load_models(parts: Parts, stages: Collection[Stage]) -> None:
+    """So that a missing key or a damaged file is said now, and not at the first turn."""
+    needs = {need for stage in stages for need in pipeline.needs_of(stage)}
+    if "gate" in needs and parts.models.has_llm:
+        await asyncio.to_thread(getattr, parts.models, "local_reader")
+    for name in sorted(needs & {"reader", "judge", "writer"}):
+        await asyncio.to_thread(getattr, parts.models, name)
+    if "embedder" in needs:
+        await parts.enter_vector_space()

@@ -26,6 +26,7 @@ class DateGrammar:
     habit: re.Pattern[str]
     anniversary: re.Pattern[str]
     since: re.Pattern[str]
+    until: re.Pattern[str]
     between: re.Pattern[str]
     introduced: re.Pattern[str] | None = None
     offsets: tuple[re.Pattern[str], ...] = ()

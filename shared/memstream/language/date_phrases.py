@@ -22,6 +22,7 @@ class Phrase:
     end: int
     before: str
     after: str
+    is_plan: bool = False
 
     @property
     def surroundings(self) -> str:
@@ -30,6 +31,8 @@ class Phrase:
     @property
     def tense(self) -> str | None:
         """That of the nearest verb on the side where this language puts it, or else on the other."""
+        if self.is_plan:
+            return "future"
         earlier = [verb.lastgroup for verb in self.grammar.tense.finditer(self.before)][-1:]
         later = [verb.lastgroup for verb in self.grammar.tense.finditer(self.after)][:1]
         return next(iter(later + earlier if self.grammar.verb_comes_last else earlier + later), None)

@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from typing import Literal, NamedTuple
 
 from memstream.language.date_phrases import Phrase, phrases_in
 from memstream.language.periods import FUTURE, MONTH, PAST, Period, is_fixed, is_yearly, period_of
 
 _LEANINGS = {"past": PAST, "future": FUTURE}
+_LONGEST_DAY, _LONGEST_MONTH = 2, 93
+"""In days. A weekend is told as its first day, and a week or a season as its month."""
 
 
-def resolve_date(text: str, today: date) -> date | None:
+class When(NamedTuple):
+    day: date
+    precision: Literal["day", "month", "year"]
+    is_end: bool = False
+    """It was said to be until then."""
+
+
+def resolve_date(text: str, today: date, lies: Literal["past", "future"] | None = None) -> When | None:
     """The day on which a clause says that something happened or will happen.
 
     "On Monday" and "4 May" are the latest one in the past tense, and otherwise the next. "Last Friday" and "next
@@ -18,13 +29,16 @@ def resolve_date(text: str, today: date) -> date | None:
     ago") gives today's place in it; a named one ("in May", "last weekend") gives its first day, and "early", "mid" or
     "late" its middle. Habits, durations, "this year" and a birthday without its year give None.
     Of several, a day wins over a span, and then the first.
+
+    `lies` is what a reader made of the whole clause. A plan lies ahead whatever the nearest verb's tense is, and an
+    event lies behind unless that tense says otherwise.
     """
-    periods = [
-        period
-        for phrase, period in _periods_in(text, today, FUTURE)
+    found = [
+        (period.first != period.last, When(period.day, _precision(period), _is_end(phrase)))
+        for phrase, period in _periods_in(text, today, PAST if lies == "past" else FUTURE, ahead=lies == "future")
         if period.day and not _is_anniversary(phrase) and not _is_long_present(period, today)
     ]
-    return min(periods, key=lambda period: period.first != period.last).day if periods else None
+    return min(found, key=lambda one: one[0])[1] if found else None
 
 
 def date_ranges(text: str, today: date) -> list[tuple[date, date]]:
@@ -39,8 +53,8 @@ def date_ranges(text: str, today: date) -> list[tuple[date, date]]:
     return list(dict.fromkeys(spans))
 
 
-def _periods_in(text: str, today: date, leaning: int) -> Iterator[tuple[Phrase, Period]]:
-    waiting = phrases_in(text)[::-1]
+def _periods_in(text: str, today: date, leaning: int, *, ahead: bool = False) -> Iterator[tuple[Phrase, Period]]:
+    waiting = [replace(phrase, is_plan=ahead) for phrase in reversed(phrases_in(text))]
     while waiting:
         phrase = waiting.pop()
         if not is_fixed(phrase.parts) and phrase.grammar.habit.search(phrase.surroundings):
@@ -111,3 +125,12 @@ def _is_anniversary(phrase: Phrase) -> bool:
 
 def _is_long_present(period: Period, today: date) -> bool:
     return period.first <= today <= period.last and (period.last - period.first).days > MONTH
+
+
+def _is_end(phrase: Phrase) -> bool:
+    return bool(phrase.grammar.until.search(phrase.surroundings))
+
+
+def _precision(period: Period) -> Literal["day", "month", "year"]:
+    days = (period.last - period.first).days + 1
+    return "day" if days <= _LONGEST_DAY else "month" if days <= _LONGEST_MONTH else "year"

@@ -22,6 +22,7 @@ _WORD = re.compile(
 )
 _ASCII_WORD = re.compile(f"[a-z0-9]{_LENGTH}{_TAIL}")
 _IS_HANGUL, _IS_HAN, _IS_UNSPACED = (re.compile(f"[{script}]").match for script in (_HANGUL, _HAN, _UNSPACED))
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_NAME = 6
 
@@ -49,6 +50,10 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+
+
+def numbers(text: str) -> list[str]:
+    return [number.replace(",", "").lstrip("0") for number in _NUMBER.findall(text)]
 
 
 def bare_forms(word: str) -> list[str]:

@@ -3,11 +3,20 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import date, datetime
-from typing import Any
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, Literal
 from uuid import UUID
 
-from memstream.models.memories import USER, Emotion, Kind, MemoryType
+from memstream.language.quoting import Span
+from memstream.models.memories import USER, Emotion, Kind, MemoryType, Precision
+
+Aspect = Literal["state", "event", "plan"]
+Order = tuple[datetime, datetime, tuple[int, int], int, UUID]
+
+PATTERNS = "patterns"
+"""The reader and the judge of release 0.1."""
+
+_CLOCK_ERROR = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,22 +24,32 @@ class Claim:
     text: str
     quote: str
     """The words that it came from, exactly as they stand in the turn."""
+    spans: tuple[Span, ...] = ()
+    """Where they stand, each time that the turn says them. Release 0.1 kept none."""
     type: MemoryType
     kind: Kind
     importance: int
     confidence: float
     subject: str = USER
-    attribute: str | None = None
-    value: str | None = None
-    polarity: bool = True
-    exclusive: bool = False
-    """The attribute holds one value at a time, as a home does."""
-    changed: bool = False
-    """The speaker says that this differs from before."""
+    topics: tuple[str, ...] = ()
+    aspect: Aspect | None = None
     happened_on: date | None = None
+    happened_precision: Precision | None = None
+    until: date | None = None
+    """When the speaker expects it to stop holding."""
+    until_precision: Precision | None = None
+    attribute: str | None = None
+    """The field of the profile that it bears on: `name`, `home`, `expertise` or `communication style`."""
+    value: str | None = None
+    """The name or the place."""
     emotion: Emotion | None = None
     location: str | None = None
     links: tuple[str, ...] = ()
+    reader: str = PATTERNS
+    # Only release 0.1 set these three. Its exports hold them, and its "I don't live in York" gives no home.
+    polarity: bool = True
+    exclusive: bool = False
+    changed: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +64,8 @@ class RecordedClaim:
     speaker: str | None
     metadata: dict[str, Any]
     said_at: datetime
+    """Its turn's time, unless that cannot be right: see `credible_time`."""
+    occurred_at: datetime
     entry: tuple[int, int]
     """The turn's stream entry id, which orders turns of one time."""
     position: int
@@ -53,8 +74,8 @@ class RecordedClaim:
     """Wall clock."""
 
     @property
-    def order(self) -> tuple[datetime, tuple[int, int], int, UUID]:
-        return self.said_at, self.entry, self.position, self.id
+    def order(self) -> Order:
+        return self.said_at, self.occurred_at, self.entry, self.position, self.id
 
     @property
     def voice(self) -> tuple[str | None, str | None]:
@@ -66,3 +87,11 @@ def claim_id(conversation_id: str, turn_id: str, claim: Claim) -> UUID:
     """The same in every run and database, so decisions outlive a second reading, an export and an import."""
     identity = json.dumps([conversation_id, turn_id, claim.quote, claim.text])
     return UUID(bytes=hashlib.blake2b(identity.encode(), digest_size=16).digest())
+
+
+def credible_time(occurred_at: datetime, entry: tuple[int, int]) -> datetime:
+    """A turn dated well after its arrival counts as said the day before it came, so it outranks nothing current."""
+    arrived = entry[0] / 1000
+    if not arrived or (occurred_at - _CLOCK_ERROR).timestamp() <= arrived:
+        return occurred_at
+    return datetime.combine(datetime.fromtimestamp(arrived, UTC) - _CLOCK_ERROR, time(), UTC)

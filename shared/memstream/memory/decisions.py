@@ -1,4 +1,4 @@
-"""A decision: what a person, an LLM or the clock ruled about a claim. With the claims, the fold's only input."""
+"""A decision: what a person, an LLM or the clock ruled about a claim."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,14 +17,14 @@ Action = Literal[
 class Decision:
     """
     edit             the memory now says `wording`
-    retype           it takes whichever of `type`, `kind`, `importance` and `metadata` are given
+    retype           it takes whichever of `type`, `kind`, `subject`, `topics`, `importance` and `metadata` are given
     pin, unpin       a pinned memory never decays
     archive          it has faded, until a restore or a claim recorded later
-    restore          it is active again, whether it was archived or superseded
-    retire           it ended at `ended_at`, replaced by a memory since deleted
-    same, replaces,  an LLM's verdict on the pair of `claim_id` and `other_id`; of a pair that
-    distinct         replaces, the later claim wins
-    merge            the pair is one fact, worded by `wording`, or else by `claim_id`, which says it all
+    restore          it is active again, and what had replaced it is history
+    retire           it ended at `ended_at`, replaced by the memory of `other_id` or by one since deleted
+    merge            the pair is one fact, worded by `wording`, or else as the memory of `claim_id` is
+    distinct         an LLM would not merge the pair, and is not asked again
+    same, replaces   only in exports of release 0.1, where they have no effect: its memories say what came of them
     """
 
     action: Action
@@ -34,6 +34,8 @@ class Decision:
     wording: Claim | None = None
     type: MemoryType | None = None
     kind: Kind | None = None
+    subject: str | None = None
+    topics: tuple[str, ...] | None = None
     importance: int | None = None
     metadata: dict[str, Any] | None = None
     ended_at: datetime | None = None

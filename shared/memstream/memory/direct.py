@@ -4,26 +4,23 @@ from dataclasses import replace
 from typing import Any
 
 from memstream.memory.claims import Claim
-from memstream.memory.classifier import Classifier
-from memstream.memory.extract import describe
 from memstream.models.memories import LASTING_IMPORTANCE, Kind, MemoryType, NewMemory
-from memstream.models.turns import RecordedTurn
 
 _KIND_OF_TYPE: dict[MemoryType, Kind] = {"episodic": "event", "procedural": "procedure", "semantic": "knowledge"}
 _TYPE_OF_KIND: dict[Kind, MemoryType] = {"event": "episodic", "procedure": "procedural"}
 
 
-def direct_claim(given: NewMemory, turn: RecordedTurn, classifier: Classifier) -> Claim:
-    read = describe(given.text, turn, classifier)
+def direct_claim(given: NewMemory, read: Claim) -> Claim:
+    """`read` is what the reader makes of the whole text."""
     memory_type = given.type or (_TYPE_OF_KIND.get(given.kind, "semantic") if given.kind else read.type)
     return replace(
         read,
-        text=given.text,
         type=memory_type,
         kind=given.kind or _kind(read, memory_type),
         importance=given.importance or max(read.importance, LASTING_IMPORTANCE),
         confidence=(1 if given.type else read.confidence) if given.confidence is None else given.confidence,
         happened_on=given.happened_on or read.happened_on,
+        happened_precision="day" if given.happened_on else read.happened_precision,
         emotion=given.emotion or read.emotion,
         location=given.location or read.location,
         links=tuple(given.links) or read.links,

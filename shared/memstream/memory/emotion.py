@@ -1,8 +1,10 @@
 """The feeling that a statement names."""
 
-from memstream.language.grammars import grammar_of
+from memstream.language.english import feelings as english
+from memstream.language.korean import feelings as korean
 from memstream.models.memories import Emotion
 
+_LANGUAGES = (english, korean)
 _PLEASANT = frozenset({"joy", "excitement", "pride", "gratitude", "relief"})
 _AROUSED = frozenset({"excitement", "anger", "anxiety"})
 _SUBDUED = frozenset({"relief", "sadness", "fatigue"})
@@ -10,11 +12,13 @@ _PLAIN, _STRESSED = 0.5, 0.8
 
 
 def emotion_in(text: str) -> Emotion | None:
-    cues = grammar_of(text).cues
     labels = tuple(
-        label
-        for label, named in cues.emotions.items()
-        if named.search(text) and not cues.negated.search(named.sub("FEELING", text))
+        dict.fromkeys(
+            label
+            for language in _LANGUAGES
+            for label, named in language.NAMED.items()
+            if named.search(text) and not language.NEGATED.search(named.sub("FEELING", text))
+        )
     )
     if not labels:
         return None
@@ -23,5 +27,5 @@ def emotion_in(text: str) -> Emotion | None:
         valence="positive" if felt <= _PLEASANT else "neutral" if felt & _PLEASANT else "negative",
         arousal="high" if felt & _AROUSED else "low" if felt <= _SUBDUED else "medium",
         labels=labels,
-        intensity=_STRESSED if cues.intensifier.search(text) else _PLAIN,
+        intensity=_STRESSED if any(language.INTENSIFIER.search(text) for language in _LANGUAGES) else _PLAIN,
     )

@@ -1,31 +1,28 @@
-"""Families: the groups of claims that can affect one another, and so must be folded together."""
+"""Families: the groups of claims that verdicts and decisions link, and that must be folded together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from memstream.memory.claims import Claim, RecordedClaim
+from memstream.memory.claims import RecordedClaim
 from memstream.memory.decisions import Decision
-from memstream.memory.gist import Gist, gist_of
-from memstream.memory.reconcile import bear_on
+from memstream.memory.verdicts import Verdict
 
 
 @dataclass(slots=True)
 class Family:
     claims: list[RecordedClaim] = field(default_factory=list)
     """In the order in which they were said."""
+    verdicts: list[Verdict] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
 
 
-def families(claims: Sequence[RecordedClaim], decisions: Sequence[Decision]) -> list[Family]:
-    """Decisions that name a missing claim, or a pair of two voices, are left out."""
+def families(
+    claims: Sequence[RecordedClaim], verdicts: Sequence[Verdict], decisions: Sequence[Decision]
+) -> list[Family]:
+    """What names a missing claim, or a pair of two voices, is left out. So is `distinct`, which links nothing."""
     by_id = {claim.id: claim for claim in sorted(claims, key=lambda claim: claim.order)}
-    standing = [decision for decision in decisions if _stands(decision, by_id)]
-    wordings = [(claim, claim.claim) for claim in by_id.values()]
-    wordings += [(by_id[one.claim_id], one.wording) for one in standing if one.action == "edit" and one.wording]
-    pairs = [(one.claim_id, one.other_id) for one in standing if one.other_id]
-
     parents = {claim_id: claim_id for claim_id in by_id}
 
     def root(claim_id: UUID) -> UUID:
@@ -34,32 +31,20 @@ def families(claims: Sequence[RecordedClaim], decisions: Sequence[Decision]) -> 
             claim_id = parents[claim_id]
         return claim_id
 
-    for first, second in (*_links(wordings), *pairs):
-        parents[root(second)] = root(first)
+    def link(first: UUID, second: UUID) -> bool:
+        if stands := first in by_id and second in by_id and by_id[first].voice == by_id[second].voice:
+            parents[root(second)] = root(first)
+        return stands
+
+    verdicts = [one for one in verdicts if one.relation != "distinct" and link(one.earlier, one.later)]
+    decisions = [
+        one for one in decisions if one.action != "distinct" and link(one.claim_id, one.other_id or one.claim_id)
+    ]
     found: defaultdict[UUID, Family] = defaultdict(Family)
     for claim in by_id.values():
         found[root(claim.id)].claims.append(claim)
-    for decision in standing:
+    for verdict in verdicts:
+        found[root(verdict.later)].verdicts.append(verdict)
+    for decision in decisions:
         found[root(decision.claim_id)].decisions.append(decision)
     return list(found.values())
-
-
-def _stands(decision: Decision, claims: dict[UUID, RecordedClaim]) -> bool:
-    first, second = claims.get(decision.claim_id), claims.get(decision.other_id or decision.claim_id)
-    return first is not None and second is not None and first.voice == second.voice
-
-
-def _links(wordings: Sequence[tuple[RecordedClaim, Claim]]) -> Iterator[tuple[UUID, UUID]]:
-    """Each gist is compared once however often it was said, and only with those that share a key."""
-    seen: dict[tuple[object, Gist], UUID] = {}
-    shortlists: defaultdict[tuple[object, str], list[tuple[Gist, UUID]]] = defaultdict(list)
-    for claim, wording in wordings:
-        gist = gist_of(wording)
-        if twin := seen.get((claim.voice, gist)):
-            yield twin, claim.id
-            continue
-        seen[claim.voice, gist] = claim.id
-        for key in gist.keys:
-            shortlist = shortlists[claim.voice, key]
-            yield from ((other_id, claim.id) for other, other_id in shortlist if bear_on(gist, other))
-            shortlist.append((gist, claim.id))

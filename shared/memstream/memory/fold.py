@@ -1,4 +1,4 @@
-"""The fold: claims and decisions in, memories out. The order of its input does not matter."""
+"""The fold: claims, verdicts and decisions in, memories out. It reads no text, and takes its input in any order."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ from memstream.memory.claims import Claim, RecordedClaim
 from memstream.memory.decisions import Decision
 from memstream.memory.families import Family, families
 from memstream.memory.periods import Period, Timeline
+from memstream.memory.verdicts import Verdict
 from memstream.models.memories import MemoryStatus
 
-_VERDICTS = frozenset({"same", "replaces", "distinct"})
 _TURNING_POINTS = frozenset({"edit", "restore", "retire", "merge"})
 
 
@@ -25,6 +25,10 @@ class Folded:
     """Its sources, in the order said."""
     wording: Claim
     """What it says after edits, retypes and merges."""
+    reworded: bool
+    """An edit or a merge chose its words."""
+    family: UUID
+    """The id of the first claim that can affect it."""
     metadata: dict[str, Any]
     status: MemoryStatus
     pinned: bool
@@ -34,9 +38,9 @@ class Folded:
     """The id of its successor's first claim."""
 
 
-def fold(claims: Sequence[RecordedClaim], decisions: Sequence[Decision]) -> list[Folded]:
+def fold(claims: Sequence[RecordedClaim], verdicts: Sequence[Verdict], decisions: Sequence[Decision]) -> list[Folded]:
     """The memories that these add up to, in the order in which they were first said."""
-    memories = [memory for family in families(claims, decisions) for memory in _fold_family(family)]
+    memories = [memory for family in families(claims, verdicts, decisions) for memory in _fold_family(family)]
     return sorted(memories, key=lambda memory: memory.claims[0].order)
 
 
@@ -48,7 +52,7 @@ def _fold_family(family: Family) -> list[Folded]:
         if decision.action in _TURNING_POINTS:
             due[max(_last_known(decision, family.claims), *_places_named(decision, places))].append(decision)
 
-    timeline = Timeline([decision for decision in decisions if decision.action in _VERDICTS])
+    timeline = Timeline(family.verdicts)
     for place, claim in enumerate(family.claims):
         timeline.say(claim)
         for decision in due.get(place, ()):
@@ -57,7 +61,7 @@ def _fold_family(family: Family) -> list[Folded]:
     decided: dict[Period, list[Decision]] = {period: [] for period in timeline.period_of.values()}
     for decision in decisions:
         decided[timeline.period_of[decision.claim_id]].append(decision)
-    return [_finish(period, own, timeline) for period, own in decided.items()]
+    return [_finish(period, own, timeline, family.claims[0].id) for period, own in decided.items()]
 
 
 def _places_named(decision: Decision, places: dict[UUID, int]) -> tuple[int, int]:
@@ -75,8 +79,8 @@ def _last_known(decision: Decision, claims: Sequence[RecordedClaim]) -> int:
     return next((place for place in reversed(range(len(claims))) if precedes(claims[place])), 0)
 
 
-def _finish(period: Period, decisions: Sequence[Decision], timeline: Timeline) -> Folded:
-    """Applies the decisions that no other memory feels, oldest first."""
+def _finish(period: Period, decisions: Sequence[Decision], timeline: Timeline, family: UUID) -> Folded:
+    """Applies pins, archiving and retypes, oldest first. They change one memory and never its neighbours."""
     wording = _with_details(period.wording, period.tellings)
     metadata = {name: value for claim in period.claims for name, value in claim.metadata.items()}
     last_recorded = max(claim.recorded_at for claim in period.claims)
@@ -92,12 +96,16 @@ def _finish(period: Period, decisions: Sequence[Decision], timeline: Timeline) -
                     wording,
                     type=decision.type or wording.type,
                     kind=decision.kind or wording.kind,
+                    subject=decision.subject or wording.subject,
+                    topics=wording.topics if decision.topics is None else decision.topics,
                     importance=decision.importance or wording.importance,
                 )
                 metadata = metadata if decision.metadata is None else decision.metadata
     return Folded(
         claims=tuple(period.claims),
         wording=wording,
+        reworded=period.worded_by is None,
+        family=family,
         metadata=metadata,
         status="superseded" if period.ended_at else "archived" if archived else "active",
         pinned=pinned,
@@ -110,12 +118,19 @@ def _finish(period: Period, decisions: Sequence[Decision], timeline: Timeline) -
 def _with_details(wording: Claim, tellings: Sequence[Claim]) -> Claim:
     """What only one telling mentioned is kept, and a constraint stays one however it is repeated."""
     every = [wording, *tellings]
+    dated = next((one for one in every if one.happened_on), wording)
+    profiled = next((one for one in every if one.attribute), wording)
     return replace(
         wording,
         kind="constraint" if any(one.kind == "constraint" for one in every) else wording.kind,
         importance=max(one.importance for one in every),
         confidence=max(one.confidence for one in every),
-        happened_on=next((one.happened_on for one in every if one.happened_on), None),
+        topics=next((one.topics for one in every if one.topics), ()),
+        happened_on=dated.happened_on,
+        happened_precision=dated.happened_precision,
+        attribute=profiled.attribute,
+        value=profiled.value,
+        polarity=profiled.polarity,
         emotion=next((one.emotion for one in every if one.emotion), None),
         location=next((one.location for one in every if one.location), None),
         links=tuple(dict.fromkeys(link for one in every for link in one.links)),

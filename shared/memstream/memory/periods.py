@@ -1,15 +1,14 @@
 """Periods: a family's memories as they open, grow and close while its claims are replayed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
 from memstream.memory.claims import Claim, RecordedClaim
-from memstream.memory.consolidate import says_all
 from memstream.memory.decisions import Decision
-from memstream.memory.gist import Gist, gist_of
-from memstream.memory.reconcile import replaces, same
+from memstream.memory.verdicts import Verdict
 
 
 @dataclass(slots=True, eq=False)
@@ -18,14 +17,11 @@ class Period:
 
     claims: list[RecordedClaim]
     wording: Claim
-    lead: Gist
-    """The fullest thing that it says. A repeat must agree with this, or repeats could drift from fact to fact."""
-    gists: set[Gist]
+    worded_by: UUID | None
+    """The claim whose words it has. None once an edit or a merge has chosen them: then no repeat changes them."""
     tellings: list[Claim]
     """Every wording since the last edit, from which the details are gathered."""
-    worded: bool = False
-    """A person or an LLM chose the wording, so no repeat changes it."""
-    verdicts: list[Decision] = field(default_factory=list)
+    replaced: list["Period"] = field(default_factory=list)
     ended_at: datetime | None = None
     successor: UUID | None = None
     """A claim of the period that replaced it."""
@@ -34,129 +30,80 @@ class Period:
 class Timeline:
     """Takes a family's claims in the order said, with its decisions in between."""
 
-    def __init__(self, verdicts: Sequence[Decision]) -> None:
-        """`verdicts` are an LLM's on pairs, oldest first."""
+    def __init__(self, verdicts: Sequence[Verdict]) -> None:
         self.period_of: dict[UUID, Period] = {}
         self._said: dict[UUID, RecordedClaim] = {}
-        self._current: list[Period] = []
-        self._verdicts: dict[UUID, list[Decision]] = {}
-        for verdict in {frozenset(_pair(one)): one for one in verdicts}.values():
-            for claim_id in _pair(verdict):
-                self._verdicts.setdefault(claim_id, []).append(verdict)
+        self._verdicts_on: defaultdict[UUID, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts:
+            self._verdicts_on[verdict.later].append(verdict)
 
     def say(self, claim: RecordedClaim) -> None:
-        gist = gist_of(claim.claim)
-        verdicts = list(self._verdicts.get(claim.id, ()))
-        period = Period([claim], claim.claim, gist, {gist}, [claim.claim], verdicts=verdicts)
-        self._said[claim.id] = claim
-        self.period_of[claim.id] = period
-        self._current.append(period)
-        period = self._join_repeats(period)
-        rulings = self._rulings(period)
-        for rival in self._rivals(period):
-            if ruling := rulings.get(rival):
-                ends = ruling.action == "replaces" and self._winner(ruling) is period
-            else:
-                # What is said in one breath holds together, unless the speaker takes it back.
-                ends = (gist.changed or not _one_turn(claim, rival.claims[-1])) and _displaces(gist, rival)
-            if ends:
-                self._end(rival, claim.said_at, claim.id)
+        rulings = self._rulings(claim)
+        repeated = [earlier for earlier, verdict in rulings.items() if verdict.relation != "replaces"]
+        # One period only: a short claim that agrees with two longer ones must not fuse them.
+        if period := next((one for one in repeated if one.ended_at is None), None):
+            period.claims.append(claim)
+            period.tellings.append(claim.claim)
+            if rulings[period].relation == "refines" and self._has_words_of(period, rulings[period].earlier):
+                period.wording, period.worded_by = claim.claim, claim.id
+        else:
+            period = Period([claim], claim.claim, claim.id, [claim.claim])
+        self._said[claim.id], self.period_of[claim.id] = claim, period
+
+        rivals = [earlier for earlier, verdict in rulings.items() if verdict.relation == "replaces"]
+        # Saying an ended fact again also ends what it had once replaced, if a person has restored that since.
+        rivals += (old for one in repeated if one.ended_at for old in one.replaced if old not in rulings)
+        for rival in rivals:
+            self._end(rival, claim.said_at, claim.id)
 
     def decide(self, decision: Decision, now: datetime) -> None:
         """`now` is when the latest claim was said: validity is kept in the speaker's time, not the wall clock's."""
         period = self.period_of[decision.claim_id]
-        current = period.ended_at is None
         if decision.action == "edit" and decision.wording:
-            period.wording, period.tellings, period.worded = decision.wording, [decision.wording], True
-            period.lead = gist_of(decision.wording)
-            period.gists = {period.lead}
-            if current:
-                self._assert(period, now)
-        elif decision.action == "restore" and not current:
+            period.wording, period.worded_by, period.tellings = decision.wording, None, [decision.wording]
+        elif decision.action == "restore" and period.ended_at:
+            latest = self._latest_successor(period)
             period.ended_at = period.successor = None
-            self._current.append(period)
-            self._assert(period, now)
-        elif decision.action == "retire" and current:
-            self._end(period, max(decision.ended_at or now, period.claims[0].said_at), None)
-        elif decision.action == "merge" and current and decision.other_id:
-            self._merge(period, self._said[decision.other_id], decision.wording)
+            self._end(latest, now, period.claims[0].id)
+        elif decision.action == "retire":
+            self._end(period, max(decision.ended_at or now, period.claims[0].said_at), decision.other_id)
+        elif decision.action == "merge" and decision.other_id:
+            self._merge(period, self.period_of[decision.other_id], decision.wording)
 
-    def _assert(self, period: Period, now: datetime) -> None:
-        """A person vouches for this period, which is as good as saying it."""
-        gist = period.lead
-        period = self._join_repeats(period)
-        rulings = self._rulings(period)
-        for rival in self._rivals(period):
-            kept_apart = rival in rulings and rulings[rival].action == "distinct"
-            if not kept_apart and _displaces(gist, rival):
-                self._end(rival, now, period.claims[0].id)
-
-    def _join_repeats(self, period: Period) -> Period:
-        rulings = self._rulings(period)
-        twins = [other for other, ruling in rulings.items() if ruling.action == "same"]
-        if not twins:
-            # One twin only: a short claim that agrees with two longer ones must not fuse them.
-            unruled = [other for other in self._rivals(period) if other not in rulings]
-            exact = [other for other in unruled if period.lead in other.gists]
-            twins = (exact or [other for other in unruled if same(period.lead, other.lead)])[:1]
-        for twin in twins:
-            fuller = not twin.worded and len(period.lead.terms) > len(twin.lead.terms)
-            period = self._join(twin, period, worded_by=period if period.worded or fuller else twin)
-        return period
-
-    def _merge(self, period: Period, claim: RecordedClaim, wording: Claim | None) -> None:
-        other = self.period_of[claim.id]
-        if other is period or other.ended_at is not None:
-            return
-        if wording:
-            merged = self._join(period, other, worded_by=period)
-            merged.wording, merged.worded = wording, True
-        elif other.wording == claim.claim or says_all(period.wording, other.wording):
-            self._join(period, other, worded_by=period)
-        elif says_all(other.wording, period.wording):
-            self._join(period, other, worded_by=other)
-
-    def _join(self, kept: Period, absorbed: Period, *, worded_by: Period) -> Period:
-        kept.wording, kept.lead, kept.worded = worded_by.wording, worded_by.lead, worded_by.worded
-        in_order = kept.claims[-1].order < absorbed.claims[0].order
-        kept.claims += absorbed.claims
-        if not in_order:
-            kept.claims.sort(key=lambda claim: claim.order)
-        kept.gists |= absorbed.gists
-        kept.tellings += absorbed.tellings
-        kept.verdicts += absorbed.verdicts
-        self.period_of.update((claim.id, kept) for claim in absorbed.claims)
-        self._current.remove(absorbed)
-        return kept
-
-    def _end(self, period: Period, at: datetime, successor: UUID | None) -> None:
-        period.ended_at, period.successor = at, successor
-        self._current.remove(period)
-
-    def _rivals(self, period: Period) -> list[Period]:
-        return [other for other in self._current if other is not period]
-
-    def _rulings(self, period: Period) -> dict[Period, Decision]:
-        """The latest verdict between this period and each current one."""
-        rulings = {}
-        for verdict in sorted(period.verdicts, key=lambda one: one.decided_at):
-            for claim_id in _pair(verdict):
-                other = self.period_of.get(claim_id)
-                if other and other is not period and other.ended_at is None:
-                    rulings[other] = verdict
+    def _rulings(self, claim: RecordedClaim) -> dict[Period, Verdict]:
+        """One verdict for each period, latest first: that on the claim that words it, or else on its latest."""
+        verdicts = [one for one in self._verdicts_on[claim.id] if one.earlier in self._said]
+        rulings: dict[Period, Verdict] = {}
+        for verdict in sorted(verdicts, key=lambda one: self._said[one.earlier].order, reverse=True):
+            period = self.period_of[verdict.earlier]
+            if period not in rulings or period.worded_by == verdict.earlier:
+                rulings[period] = verdict
         return rulings
 
-    def _winner(self, verdict: Decision) -> Period:
-        return self.period_of[max(_pair(verdict), key=lambda claim_id: self._said[claim_id].order)]
+    def _has_words_of(self, period: Period, claim_id: UUID) -> bool:
+        return period.worded_by is not None and period.wording.text == self._said[claim_id].claim.text
 
+    def _latest_successor(self, period: Period) -> Period:
+        seen = {period}
+        while period.successor and (following := self.period_of[period.successor]) not in seen:
+            seen.add(period := following)
+        return period
 
-def _pair(verdict: Decision) -> tuple[UUID, UUID]:
-    return verdict.claim_id, verdict.other_id or verdict.claim_id
+    def _merge(self, kept: Period, absorbed: Period, wording: Claim | None) -> None:
+        if kept is not absorbed:
+            if kept.ended_at or absorbed.ended_at:
+                return
+            kept.claims = sorted(kept.claims + absorbed.claims, key=lambda claim: claim.order)
+            kept.tellings += absorbed.tellings
+            kept.replaced += absorbed.replaced
+            self.period_of.update((claim.id, kept) for claim in absorbed.claims)
+        if wording:
+            kept.wording, kept.worded_by = wording, None
 
-
-def _one_turn(first: RecordedClaim, second: RecordedClaim) -> bool:
-    return (first.conversation_id, first.turn_id) == (second.conversation_id, second.turn_id)
-
-
-def _displaces(gist: Gist, period: Period) -> bool:
-    return any(replaces(gist, held) for held in period.gists)
+    def _end(self, period: Period, at: datetime, successor: UUID | None) -> None:
+        period = self.period_of[period.claims[0].id]  # it may have been merged since it was named
+        following = self.period_of[successor] if successor else None
+        if period.ended_at is None and following is not period:
+            period.ended_at, period.successor = at, successor
+            if following:
+                following.replaced.append(period)

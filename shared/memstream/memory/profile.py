@@ -4,9 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memstream.language.attributes import STYLES, canonical_attribute
 from memstream.models.memories import LASTING_IMPORTANCE, USER, Kind, Memory
 from memstream.models.profile import Profile
+
+NAME, HOME, EXPERTISE, STYLE = "name", "home", "expertise", "communication style"
+
+# Claims of release 0.1 tell these apart.
+_NAMES, _HOMES = (NAME, "nickname"), (HOME, "country")
+_STYLES = (STYLE, "answer length", "answer language", "answer register")
 
 _LIST_LENGTH = 10
 _CONSTRAINTS_LENGTH = 50
@@ -22,25 +27,25 @@ class ProfileFact:
     polarity: bool
 
 
-def derive_profile(facts: Sequence[ProfileFact], overrides: Mapping[str, Any]) -> Profile:
+def derive_profile(facts: Sequence[ProfileFact], overrides: Mapping[str, Any], user_id: str) -> Profile:
     """Lists hold the memories' own words, most important first. A field in `overrides` wins, unless it is None."""
-    own = [fact for fact in facts if fact.memory.status == "active" and fact.memory.subject == USER]
+    own = [fact for fact in facts if fact.memory.status == "active" and _is_own(fact.memory, user_id)]
     newest = sorted(own, key=lambda fact: (fact.memory.valid_from, fact.memory.text), reverse=True)
     ranked = sorted(newest, key=lambda fact: (fact.memory.pinned, fact.memory.importance), reverse=True)
-    styles = _texts(_about(newest, *STYLES), _STYLES_LENGTH)
+    styles = _texts(_about(newest, *_STYLES), _STYLES_LENGTH)
 
     def of_kind(kind: Kind) -> list[str]:
         lasting = (fact for fact in ranked if fact.memory.importance >= LASTING_IMPORTANCE or fact.memory.pinned)
         return _texts(one for one in lasting if one.memory.kind == kind and one.memory.text not in styles)
 
     derived = Profile(
-        name=_value(newest, "nickname") or _value(newest, "name"),
-        location=_value(newest, "home") or _value(newest, "country"),
+        name=_value(newest, _NAMES),
+        location=_value(newest, _HOMES),
         preferences=of_kind("preference"),
         interests=of_kind("interest"),
         goals=of_kind("goal"),
         projects=of_kind("project"),
-        expertise_level=next(iter(_texts(_about(newest, "expertise"))), None),
+        expertise_level=next(iter(_texts(_about(newest, EXPERTISE))), None),
         communication_style=" ".join(styles) or None,
         constraints=_texts((fact for fact in ranked if fact.memory.kind == "constraint"), _CONSTRAINTS_LENGTH),
     )
@@ -48,12 +53,17 @@ def derive_profile(facts: Sequence[ProfileFact], overrides: Mapping[str, Any]) -
     return derived.model_copy(update=set_by_hand)
 
 
+def _is_own(memory: Memory, user_id: str) -> bool:
+    """A named speaker is someone else in the user's chat, unless the name is the user's id."""
+    return memory.subject == USER and (memory.speaker or user_id).casefold() == user_id.casefold()
+
+
 def _about(facts: Iterable[ProfileFact], *attributes: str) -> list[ProfileFact]:
-    return [fact for fact in facts if fact.attribute and canonical_attribute(fact.attribute) in attributes]
+    return [fact for fact in facts if fact.attribute in attributes]
 
 
-def _value(facts: Iterable[ProfileFact], attribute: str) -> str | None:
-    return next((fact.value for fact in _about(facts, attribute) if fact.polarity and fact.value), None)
+def _value(facts: Iterable[ProfileFact], attributes: Sequence[str]) -> str | None:
+    return next((fact.value for fact in _about(facts, *attributes) if fact.polarity and fact.value), None)
 
 
 def _texts(facts: Iterable[ProfileFact], limit: int = _LIST_LENGTH) -> list[str]:

@@ -1,4 +1,4 @@
-"""The lines of an export. Turns, claims and decisions are the user's record, and the fold does the rest."""
+"""The lines of an export. Turns, claims, verdicts and decisions are the user's record, and the fold does the rest."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -8,6 +8,8 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, 
 
 from memstream.memory.claims import Claim
 from memstream.memory.decisions import Decision
+from memstream.memory.readings import Reading
+from memstream.memory.verdicts import Verdict
 from memstream.models.fields import MAX_REQUEST_TURNS, AwareMoment, Id, Label, Metadata, Text, Zone, masked_json
 from memstream.models.memories import Classification, Memory
 from memstream.models.operations import DeadLetter
@@ -29,6 +31,10 @@ def _sound_decision(decision: Decision) -> Decision:
     if decision.wording:
         _sound_claim(decision.wording)
     return decision
+
+
+def _uuid(text: str) -> str:
+    return str(UUID(text))
 
 
 def _masked_words(decision: Any) -> Any:
@@ -63,6 +69,8 @@ class ExportedClaim(_Record):
     position: _Count
     recorded_at: AwareDatetime
     claim: Annotated[Claim, BeforeValidator(masked_json), AfterValidator(_sound_claim)]
+    said_at: AwareMoment | None = Field(None, description="Where it is not the time of its turn.")
+    verdicts: list[Verdict] = Field(default_factory=list, description="On it and the claims up to this record.")
 
 
 class TurnRecord(_Record):
@@ -80,7 +88,8 @@ class TurnRecord(_Record):
     direct: bool = False
     expired: bool = False
     summarised: bool = False
-    leans: bool | None = None
+    leans: bool | None = Field(None, description="Written by release 0.1, and not used.")
+    reading: Reading | None = None
     classification: Annotated[Classification | None, BeforeValidator(masked_json)] = None
     claims: list[ExportedClaim] | None = Field(None, description="Null where the turn had not been read yet.")
 
@@ -110,9 +119,11 @@ class DeletedConversationRecord(_Record):
 
 
 class MemoryRecord(Memory):
-    """For people to read. An import takes only its age and use from here."""
+    """For people to read. An import takes its age and use from here and, from release 0.1, its outcome."""
 
     record: Literal["memory"] = "memory"
+    id: Annotated[str, AfterValidator(_uuid)]
+    superseded_by: Annotated[str, AfterValidator(_uuid)] | None = None
     claim_id: UUID
     access_count: _Count = 0
     recalled_at: AwareDatetime | None = None

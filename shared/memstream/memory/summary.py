@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from memstream.language.clauses import sentences
 from memstream.language.english import summary as english
 from memstream.language.korean import summary as korean
-from memstream.memory.classifier import Classifier
-from memstream.memory.extract import own_words
+from memstream.language.sentences import sentences
+from memstream.memory.readings import ReadTurn
 from memstream.models.turns import RecordedTurn
 
 MAX_SUMMARY_CHARACTERS = 1_600
@@ -22,6 +21,8 @@ _LONGEST_NAME = 40
 _SENTENCES_READ = 200
 _LINES_A_TURN = {"user": 4, "assistant": 1}
 _LEAST_WEIGHT = 0.5
+_CLAIM_WEIGHT = 1.5
+_REMARK_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +35,10 @@ class _Line:
         return f"{self.who}: {self.words}" if self.who else self.words
 
 
-def summarise(summary: str | None, turns: Sequence[RecordedTurn], classifier: Classifier) -> str:
+def summarise(summary: str | None, turns: Sequence[ReadTurn]) -> str:
     """Lines stay in the order said. New ones are sure of half the room, so a full summary still moves on."""
-    old = list(_lines_so_far(summary or "", classifier))
-    said = dict.fromkeys(line for turn in turns for line in _lines_of(turn, classifier))
+    old = list(_lines_so_far(summary or ""))
+    said = dict.fromkeys(line for turn in turns for line in _lines_of(turn))
     new = [line for line in said if line not in old]
     kept = _weightiest(new, MAX_SUMMARY_CHARACTERS // 2)
     kept |= _weightiest([line for line in old + new if line not in kept], MAX_SUMMARY_CHARACTERS - _size(kept))
@@ -49,24 +50,25 @@ def who_said(turn: RecordedTurn) -> str:
     return " ".join(name.replace(":", " ").split())[:_LONGEST_NAME]
 
 
-def _lines_so_far(summary: str, classifier: Classifier) -> Iterator[_Line]:
+def _lines_so_far(summary: str) -> Iterator[_Line]:
     """An LLM may have written the summary so far, as prose."""
     for line in summary.splitlines():
         who, colon, words = line.partition(": ")
         if colon and len(who) <= _LONGEST_NAME and len(words) <= _LONGEST_LINE:
-            yield _line(who, words, classifier)
+            yield _line(who, words)
         else:
-            yield from (_line("", line[start:end], classifier) for start, end in sentences(line))
+            yield from (_line("", line[start:end]) for start, end in sentences(line))
 
 
-def _lines_of(turn: RecordedTurn, classifier: Classifier) -> list[_Line]:
+def _lines_of(read: ReadTurn) -> list[_Line]:
+    turn = read.turn
     if turn.role not in _LINES_A_TURN:
         return []
-    text = own_words(turn.content)
+    text = read.own_words
     spans = sentences(text)
     if len(spans) > _SENTENCES_READ:
         spans = spans[: _SENTENCES_READ // 2] + spans[-_SENTENCES_READ // 2 :]
-    lines = [_line(who_said(turn), _shortened(text[start:end]), classifier) for start, end in spans]
+    lines = [_line(who_said(turn), _shortened(text[start:end]), read.quotes) for start, end in spans]
     best = sorted(lines, key=lambda line: -line.weight)[: _LINES_A_TURN[turn.role]]
     return [line for line in lines if line in best and line.weight >= _LEAST_WEIGHT]
 
@@ -80,7 +82,7 @@ def _shortened(sentence: str) -> str:
     return sentence[:_LONGEST_LINE].rsplit(" ", 1)[0]
 
 
-def _line(who: str, words: str, classifier: Classifier) -> _Line:
+def _line(who: str, words: str, quotes: Sequence[str] = ()) -> _Line:
     decision = any(language.DECISION.search(words) for language in _LANGUAGES)
     reason = any(language.REASON.search(words) for language in _LANGUAGES)
     task = any(language.OPEN_TASK.search(words) for language in _LANGUAGES)
@@ -89,8 +91,8 @@ def _line(who: str, words: str, classifier: Classifier) -> _Line:
     if who == _ASSISTANT:
         # It says far more than people do, and most of that is advice that nobody took up.
         return _Line(who, words, weight / 2)
-    verdict = classifier.judge(words)
-    return _Line(who, words, weight + 1.5 * verdict.worth + verdict.of["request"])
+    holds_a_claim = any(quote in words or words in quote for quote in quotes)
+    return _Line(who, words, weight + _CLAIM_WEIGHT * holds_a_claim + (len(words.split()) >= _REMARK_WORDS))
 
 
 def _weightiest(lines: list[_Line], room: int) -> set[_Line]:

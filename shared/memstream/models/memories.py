@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from memstream.models.fields import Id, Label, Metadata, Moment, Statement, Text, Zone, in_zone
+from memstream.models.topics import TOPICS, Topic
 
 MemoryType = Literal["episodic", "semantic", "procedural"]
 Kind = Literal["preference", "interest", "goal", "project", "constraint", "personal", "knowledge", "event", "procedure"]
 MemoryStatus = Literal["active", "superseded", "archived"]
+Precision = Literal["day", "month", "year"]
 Importance = Annotated[int, Field(ge=1, le=10)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -44,7 +46,9 @@ class Memory(BaseModel):
     confidence: float
     status: MemoryStatus
     pinned: bool = False
+    topics: list[str] = Field(default_factory=list)
     happened_on: date | None = None
+    happened_precision: Precision | None = Field(None, description="How exactly `happened_on` was said.")
     valid_from: datetime
     valid_to: datetime | None = None
     superseded_by: str | None = None
@@ -99,6 +103,8 @@ class MemoryEdit(BaseModel):
     text: Statement | None = None
     type: MemoryType | None = None
     kind: Kind | None = None
+    subject: Label | None = Field(None, min_length=1)
+    topics: list[Topic] | None = Field(None, max_length=len(TOPICS))
     importance: Importance | None = None
     metadata: Metadata | None = None
     pinned: bool | None = None

@@ -13,6 +13,7 @@ from memstream.models.turns import Role
 
 MAX_HISTORY = 200
 HISTORY_CHARACTERS = 200
+SHOWN_SOURCES = 10
 
 _Weight = Annotated[float, Field(ge=0, le=100)]
 _Signals = Annotated[dict[str, float], Field(description="The score's parts, by name. They add up to it.")]
@@ -91,6 +92,7 @@ class RankedTurn(ShownTurn):
 
 
 class RankedMemory(Memory):
+    source_count: int = Field(0, description=f"Of more than {SHOWN_SOURCES}, `sources` has the first and the latest.")
     score: float
     signals: _Signals
 

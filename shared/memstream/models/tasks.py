@@ -1,4 +1,4 @@
-"""The kinds of job, and the stage that does each."""
+"""The kinds of job, and the stages. `memstream_services.pipeline` says which stage does which."""
 
 from typing import Literal, get_args
 
@@ -10,14 +10,3 @@ Task = Literal[
 ]  # fmt: skip
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
-STAGE_OF: dict[Task, Stage] = {
-    "classify": "classify",
-    "extract": "extract",
-    "embed_passages": "embed",
-    "embed_claims": "embed",
-    "embed_restored": "embed",
-    "deduplicate": "deduplicate",
-    "merge": "consolidate",
-    "summarise": "consolidate",
-    "decay": "decay",
-}

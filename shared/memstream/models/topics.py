@@ -1,5 +1,9 @@
 """Topics: what a memory is about, from one short list that every reader shares."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator
+
 TOPICS: dict[str, str] = {
     "name": "what they are called",
     "age": "age, birthday",
@@ -53,3 +57,12 @@ TOPICS: dict[str, str] = {
     "how_to_answer": "standing wishes for the assistant's replies",
 }
 """Each name, with what it covers where the name leaves doubt. Names are stored, so one is never renamed or removed."""
+
+
+def _known(name: str) -> str:
+    if name not in TOPICS:
+        raise ValueError(f"is no topic; the topics are {', '.join(TOPICS)}")
+    return name
+
+
+Topic = Annotated[str, AfterValidator(_known)]

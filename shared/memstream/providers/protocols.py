@@ -1,16 +1,11 @@
-"""What the stages and the api ask of a model, whoever provides it."""
+"""What the stages and the api ask of an embedder, and how any provider fails."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-from memstream.memory.claims import Claim, RecordedClaim
-from memstream.models.turns import RecordedTurn
-
-Verdict = Literal["same", "replaces", "distinct"]
 
 
 class ProviderError(Exception):
@@ -38,14 +33,6 @@ class Usage:
     completion_tokens: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Prompted:
-    """A turn, with the one before it in its conversation."""
-
-    turn: RecordedTurn
-    previous: RecordedTurn | None
-
-
 class Embedder(Protocol):
     @property
     def name(self) -> str:
@@ -53,23 +40,5 @@ class Embedder(Protocol):
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit row for each text, which does not depend on the other texts. Never blocks the event loop."""
-
-    async def aclose(self) -> None: ...
-
-
-class Reader(Protocol):
-    """Reads one user's words, with an LLM or without."""
-
-    async def extract(self, turns: Sequence[Prompted], usage: Usage) -> list[list[Claim]]:
-        """Each turn's claims."""
-
-    async def judge(self, pairs: Sequence[tuple[RecordedClaim, RecordedClaim]], usage: Usage) -> list[Verdict | None]:
-        """Each pair's verdict, the earlier claim first. None leaves the pair to the rules."""
-
-    async def merge(self, first: Claim, second: Claim, usage: Usage) -> Claim | None:
-        """One claim that says all that both do, or None where they are two facts."""
-
-    async def summarise(self, summary: str | None, turns: Sequence[RecordedTurn], usage: Usage) -> str:
-        """The summary so far, carried on through these turns."""
 
     async def aclose(self) -> None: ...

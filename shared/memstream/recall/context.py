@@ -34,7 +34,7 @@ def build_context(
     block = Block(request.max_tokens)
     visible = index.visible_to(request.agent_id)
     packer = Packer(index, block, visible, request.history)
-    profile = index.profile_for(request.agent_id, overrides)
+    profile = index.profile_for(request.user_id, request.agent_id, overrides)
     summary, recent = add_surroundings(index, packer, request, visible, profile, summary)
     if request.query and not request.query.isspace():
         memories, turns, recalled = _add_matches(index, packer, request.query, vector, now, visible)

@@ -111,9 +111,9 @@ class Index:
         visible: Mask = (agents == 0) | (agents == self._agents.get(agent_id, 0))
         return visible
 
-    def profile_for(self, agent_id: str | None, overrides: Mapping[str, Any]) -> ShownProfile:
+    def profile_for(self, user_id: str, agent_id: str | None, overrides: Mapping[str, Any]) -> ShownProfile:
         # Agents with nothing of their own all see the same, and must not each take up room.
-        return self.profiles.of(agent_id if agent_id in self._agents else "", overrides)
+        return self.profiles.of(user_id, agent_id if agent_id in self._agents else "", overrides)
 
     def _add_turn(self, indexed: IndexedTurn) -> None:
         turn = indexed.turn

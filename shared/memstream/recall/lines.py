@@ -12,6 +12,7 @@ OPENING = "<memory_context>"
 CLOSING = "</memory_context>"
 
 _DELIMITER_START = re.compile(r"[<＜﹤](?=[^\w<＜﹤]*memory[\W_]{0,8}context)", re.IGNORECASE)
+_DATE_FORMATS = {"day": "on %Y-%m-%d", "month": "in %Y-%m", "year": "in %Y"}
 _LONGEST_NAME = 40
 _SHOWN_METADATA = ("task", "outcome")
 
@@ -46,7 +47,7 @@ def turn_line(turn: RecordedTurn, text: str) -> Line:
 def memory_line(memory: Memory, day: date) -> Line:
     notes = [f"{name}: {inline(str(memory.metadata[name]))}" for name in _SHOWN_METADATA if memory.metadata.get(name)]
     if memory.happened_on and memory.happened_on != day:
-        notes.insert(0, f"on {memory.happened_on}")
+        notes.insert(0, f"{memory.happened_on:{_DATE_FORMATS[memory.happened_precision or 'day']}}")
     after = f" ({'; '.join(notes)})" if notes else ""
     return line(f"- {day} {name_of(memory.speaker or 'user')}: ", inline(memory.text), after)
 

@@ -8,7 +8,7 @@ from typing import Any
 from memstream.memory.profile import derive_profile
 from memstream.models.profile import Profile
 from memstream.recall.documents import IndexedMemory
-from memstream.recall.lines import Line, inline, line, name_of
+from memstream.recall.lines import Line, inline, line
 
 _LABELS = {
     "name": "name",
@@ -25,7 +25,6 @@ _LABELS = {
 @dataclass(frozen=True, slots=True)
 class ProfileLine:
     field: int
-    speaker: str | None
     line: Line
 
 
@@ -65,19 +64,19 @@ class Profiles:
         if self._facts.pop(memory_id, None):
             self._by_agent = {agent: one for agent, one in self._by_agent.items() if memory_id not in one.contenders}
 
-    def of(self, agent_id: str | None, overrides: Mapping[str, Any]) -> ShownProfile:
+    def of(self, user_id: str, agent_id: str | None, overrides: Mapping[str, Any]) -> ShownProfile:
         if (derived := self._by_agent.get(agent_id)) is None:
             visible = {key: fact for key, fact in self._facts.items() if _is_visible(fact, agent_id)}
             derived = self._by_agent[agent_id] = _Derived(visible)
         if derived.is_stale:
             derived.is_stale = False
-            profile = derive_profile(list(derived.contenders.values()), {})
+            profile = derive_profile(list(derived.contenders.values()), {}, user_id)
             derived.contenders = _winners(derived.contenders, profile)
             if profile != derived.profile:
                 derived.profile, derived.shown = profile, None
         if derived.shown is None or derived.overrides != overrides:
             facts = list(derived.contenders.values())
-            derived.overrides, derived.shown = dict(overrides), _shown(derive_profile(facts, overrides), facts)
+            derived.overrides, derived.shown = dict(overrides), _shown(derive_profile(facts, overrides, user_id))
         return derived.shown
 
 
@@ -91,15 +90,10 @@ def _winners(facts: dict[str, IndexedMemory], profile: Profile) -> dict[str, Ind
     return {key: f for key, f in facts.items() if f.memory.text in held or f.value in held or f.memory.text in style}
 
 
-def _shown(profile: Profile, facts: list[IndexedMemory]) -> ShownProfile:
-    oldest_first = sorted(facts, key=lambda fact: (fact.memory.valid_from, fact.memory.id))
-    speakers = {said: fact.memory.speaker for fact in oldest_first for said in (fact.value, fact.memory.text)}
-
+def _shown(profile: Profile) -> ShownProfile:
     def lines(field: str, place: int) -> Iterator[ProfileLine]:
-        for value in _values(profile, field):
-            speaker = speakers.get(value)
-            label = ", ".join(filter(None, (speaker and name_of(speaker), _LABELS.get(field))))
-            yield ProfileLine(place, speaker, line(f"- {label}: " if label else "- ", inline(value)))
+        opening = f"- {_LABELS[field]}: " if field in _LABELS else "- "
+        return (ProfileLine(place, line(opening, inline(value))) for value in _values(profile, field))
 
     in_turns = zip_longest(*(lines(field, place) for place, field in enumerate(_LABELS)))
     return ShownProfile(profile, list(lines("constraints", 0)), list(filter(None, chain.from_iterable(in_turns))))

@@ -1,7 +1,7 @@
 """Documents as the contract's results."""
 
 from memstream.models.memories import Memory
-from memstream.models.recall import RankedMemory, RankedTurn, ShownTurn
+from memstream.models.recall import SHOWN_SOURCES, RankedMemory, RankedTurn, ShownTurn
 from memstream.models.turns import RecordedTurn
 from memstream.recall.ranking import Signals
 
@@ -18,4 +18,6 @@ def ranked_turn(turn: RecordedTurn, text: str, signals: Signals) -> RankedTurn:
 
 def ranked_memory(memory: Memory, text: str, signals: Signals) -> RankedMemory:
     fields = {**vars(memory), "text": text, "score": sum(signals.values()), "signals": signals}
-    return RankedMemory.model_validate(fields)
+    if len(sources := memory.sources) > SHOWN_SOURCES:
+        fields["sources"] = [sources[0], *sources[1 - SHOWN_SOURCES :]]
+    return RankedMemory.model_validate(fields | {"source_count": len(sources)})

@@ -36,7 +36,7 @@ def add_surroundings(
     recent = _add_recent(index, packer, request, visible, reserve)
 
     for one in shown_constraints:
-        if any(turn.speaker == one.speaker and one.line.text in turn.text for turn in recent):
+        if any(turn.speaker is None and one.line.text in turn.text for turn in recent):
             block.remove(CONSTRAINTS, one.line)
 
     # After the recent turns, so as not to repeat them.
@@ -49,7 +49,7 @@ def _add_lines(packer: Packer, section: Section, lines: list[ProfileLine], token
     block, added = packer.block, []
     reserve = max(0, block.left - tokens)
     for one in lines:
-        said = one.speaker, one.line.text
+        said = None, one.line.text
         if said not in packer.said and block.add(section, one.line, one.field, reserve):
             packer.said.add(said)
             added.append(one)

@@ -1,18 +1,18 @@
 """Claims, with where the fold last put them."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
 
-from memstream.memory.claims import Claim, RecordedClaim, claim_id
-from memstream.memory.reconcile import keys
+from memstream.memory.claims import Claim, RecordedClaim
 from memstream.memory.records import ExportedClaim
-from memstream.models.turns import RecordedTurn
+from memstream.memory.shortlist import Candidate, telling_words
 from memstream.recall.passages import digest
 from memstream.store.database import Row
 from memstream.store.queries import load
@@ -28,13 +28,20 @@ _CLAIM = TypeAdapter(Claim)
 class HeldClaim:
     recorded: RecordedClaim
     turn_key: int
-    keys: Sequence[int]
     family: UUID | None
     memory_id: UUID | None
+    inherited_from: UUID | None
+    """The memory that it had before an upgrade or an import."""
 
     @property
     def id(self) -> UUID:
         return self.recorded.id
+
+    def worded(self, new_words: str | None) -> RecordedClaim:
+        """As a judge should see it, where its memory has been reworded."""
+        return (
+            replace(self.recorded, claim=replace(self.recorded.claim, text=new_words)) if new_words else self.recorded
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,38 +54,37 @@ class Nomination:
     """The turn that it was found for."""
 
 
-async def save(user: LockedUser, drawn: Mapping[int, tuple[RecordedTurn, Sequence[Claim]]]) -> list[UUID]:
+async def save(user: LockedUser, by_turn: Mapping[int, Sequence[RecordedClaim]]) -> None:
     """Takes each turn's claims, under the turn's key."""
     rows = [
-        (user.key, claim_id(turn.conversation_id, turn.id, claim), key, position, claim, *_indexed(user, claim))
-        for key, (turn, claims) in drawn.items()
-        for position, claim in enumerate(claims)
+        (user.key, one.id, key, one.position, one.claim, *_indexed(user, one.claim), one.said_at)
+        for key, own in by_turn.items()
+        for one in own
     ]
     if rows:
         await user.db.executemany(_SQL["save"], rows)
-    return [row[1] for row in rows]
 
 
-async def restore(user: LockedUser, exported: Mapping[int, Sequence[ExportedClaim]]) -> None:
-    """Takes each turn's claims, under the turn's key."""
+async def restore(user: LockedUser, turn_key: int, occurred_at: datetime, exported: Sequence[ExportedClaim]) -> None:
     rows = [
-        (user.key, one.id, key, one.position, one.claim, *_indexed(user, one.claim), one.recorded_at)
-        for key, own in exported.items()
-        for one in own
+        (
+            *(user.key, one.id, turn_key, one.position, one.claim, *_indexed(user, one.claim)),
+            *(one.said_at or occurred_at, one.recorded_at, one.memory_id),
+        )
+        for one in exported
     ]
     if rows:
         await user.db.executemany(_SQL["restore"], rows)
 
 
-async def rewrite(user: LockedUser, held: HeldClaim, claim: Claim) -> None:
-    """Only to blank deleted words."""
-    position = held.recorded.position
-    await user.db.execute(_SQL["save"], user.key, held.id, held.turn_key, position, claim, *_indexed(user, claim))
+async def disinherit(user: LockedUser, ids: Collection[UUID]) -> None:
+    """From now on they are judged like any other."""
+    await user.db.execute(_SQL["disinherit"], user.key, list(ids))
 
 
-async def add_keys(user: LockedUser, claim: UUID, wording: Claim) -> None:
-    """Let a reworded claim be found by what it now says."""
-    await user.db.execute(_SQL["add_keys"], user.key, claim, _keys(user, wording))
+async def set_words(user: LockedUser, ids: Collection[UUID], text: str) -> None:
+    """Let reworded claims be shortlisted by what they now say."""
+    await user.db.execute(_SQL["set_keys"], user.key, list(ids), keys_of(user, text))
 
 
 async def place(user: LockedUser, places: Mapping[UUID, tuple[UUID, UUID]]) -> None:
@@ -103,27 +109,35 @@ async def in_families(user: UserStore, families: Collection[UUID]) -> list[HeldC
     return await _fetch(user, "in_families", families)
 
 
-async def sharing_a_key(user: UserStore, claims: Iterable[HeldClaim]) -> list[HeldClaim]:
-    """Only claims that have been folded: the others will look for these when their turn comes."""
-    return await _fetch(user, "sharing_a_key", {key for claim in claims for key in claim.keys})
+async def of_user(user: UserStore) -> list[HeldClaim]:
+    return list(map(_held, await user.db.fetch(f"{_SQL['select']}\n{_SQL['of_user']}", user.key)))
 
 
-async def nominate_by_meaning(
-    user: UserStore, turn_keys: Collection[int], similarity: float, most: int, *, same_type: bool
-) -> list[Nomination]:
-    """Pairs of one speaker and subject, of active memories, and only so many for each claim."""
-    rows = await user.db.fetch(_SQL["nominate_by_meaning"], user.key, list(turn_keys), similarity, same_type, most)
-    return await _nominations(user, rows)
+async def since_last_said(user: UserStore, ids: Collection[UUID]) -> datetime | None:
+    since: datetime | None = await user.db.fetchval(_SQL["since_last_said"], user.key, list(ids))
+    return since
 
 
-async def nominate_by_words(user: UserStore, turn_keys: Collection[int], similarity: float) -> list[Nomination]:
-    """Every pair of one speaker, subject and type in which one could say all that the other does."""
-    return await _nominations(
-        user, await user.db.fetch(_SQL["nominate_by_words"], user.key, list(turn_keys), similarity)
-    )
+async def candidates(user: UserStore, unfolded: Collection[UUID], since: datetime | None = None) -> list[Candidate]:
+    return [
+        Candidate(
+            id=row["id"],
+            order=(row["said_at"], row["occurred_at"], tuple(row["entry"]), row["position"], row["id"]),
+            turn=row["turn_key"],
+            voice=(row["agent_id"], row["speaker"]),
+            wording=row["digest"],
+            day=row["day"],
+            topics=row["topics"] or (),
+            words=row["keys"],
+            vector=None if row["vector"] is None else row["vector"].to_numpy(),
+        )
+        for row in await user.db.fetch(_SQL["candidates"], user.key, list(unfolded), since)
+    ]
 
 
-async def _nominations(user: UserStore, rows: Sequence[Row]) -> list[Nomination]:
+async def nominate(user: UserStore, turn_keys: Collection[int], similarity: float, most: int) -> list[Nomination]:
+    """Pairs of one speaker, subject and type, of active memories, and only so many for each claim."""
+    rows = await user.db.fetch(_SQL["nominate"], user.key, list(turn_keys), similarity, most)
     held = {one.id: one for one in await by_ids(user, {row[side] for row in rows for side in ("id", "other_id")})}
     nominations = {}
     for row in rows:
@@ -140,7 +154,6 @@ async def _fetch(user: UserStore, condition: str, values: Collection[Any]) -> li
 
 
 def _held(row: Row) -> HeldClaim:
-    said_at = row["occurred_at"]
     recorded = RecordedClaim(
         id=row["id"],
         claim=_CLAIM.validate_python(row["body"]),
@@ -149,12 +162,13 @@ def _held(row: Row) -> HeldClaim:
         agent_id=row["agent_id"],
         speaker=row["speaker"],
         metadata=row["metadata"],
-        said_at=at_offset(said_at, _local_offset(row)),
+        said_at=at_offset(row["said_at"], _local_offset(row)),
+        occurred_at=row["occurred_at"],
         entry=EntryId(*row["entry"]),
         position=row["position"],
         recorded_at=row["recorded_at"],
     )
-    return HeldClaim(recorded, row["turn_key"], row["keys"], row["family"], row["memory_id"])
+    return HeldClaim(recorded, row["turn_key"], row["family"], row["memory_id"], row["inherited_from"])
 
 
 def _local_offset(row: Row) -> int:
@@ -165,9 +179,9 @@ def _local_offset(row: Row) -> int:
 
 
 def _indexed(user: UserStore, claim: Claim) -> tuple[bytes, list[int]]:
-    return digest(claim.text), _keys(user, claim)
+    return digest(claim.text), keys_of(user, claim.text)
 
 
-def _keys(user: UserStore, claim: Claim) -> list[int]:
-    hashes = (hashlib.blake2b(f"{user.key} {key}".encode(), digest_size=8).digest() for key in keys(claim))
-    return [int.from_bytes(one, signed=True) for one in hashes]
+def keys_of(user: UserStore, text: str) -> list[int]:
+    hashes = (hashlib.blake2b(f"{user.key} {word}".encode(), digest_size=8).digest() for word in telling_words(text))
+    return sorted(int.from_bytes(one, signed=True) for one in hashes)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from memstream.models.operations import DeadLetter
 from memstream.models.pages import Page
+from memstream.models.tasks import Task
 from memstream.models.turns import DEFAULT_TENANT, Lane
-from memstream.store import jobs
 from memstream.store.database import Database, Row
 from memstream.store.jobs import Job
 from memstream.store.paging import page
@@ -60,9 +60,10 @@ async def for_retry(db: Database, tenant: str, key: int) -> Retry:
     return Retry(**await _one(db, "for_retry", tenant, key))
 
 
-async def reopen(user: LockedUser, tenant: str, key: int) -> None:
+async def take(user: LockedUser, tenant: str, key: int) -> tuple[Task, int | None]:
+    """Drops a job's dead letter, and returns its task and turn."""
     row = await _one(user.db, "drop", tenant, key)
-    await jobs.open_for(user, row["task"], [row["turn_key"]], row["lane"])
+    return row["task"], row["turn_key"]
 
 
 async def drop(db: Database, tenant: str, key: int) -> None:

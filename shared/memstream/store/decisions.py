@@ -7,7 +7,6 @@ from uuid import UUID
 from pydantic import TypeAdapter
 
 from memstream.memory.decisions import Decision
-from memstream.store import claims
 from memstream.store.claims import Nomination
 from memstream.store.queries import load
 from memstream.store.users import LockedUser, UserStore
@@ -20,9 +19,6 @@ async def save(user: LockedUser, decisions: Sequence[Decision]) -> None:
     if decisions:
         rows = [(user.key, one.claim_id, one.other_id, one.action, one.decided_at, one) for one in decisions]
         await user.db.executemany(_SQL["save"], rows)
-    for decision in decisions:
-        if decision.wording:
-            await claims.add_keys(user, decision.claim_id, decision.wording)
 
 
 async def about(user: UserStore, claim_ids: Collection[UUID]) -> list[Decision]:
@@ -41,5 +37,8 @@ async def undecided(user: UserStore, nominations: Sequence[Nomination]) -> list[
 
 async def hand_over(user: LockedUser, heirs: Mapping[UUID, UUID]) -> None:
     """Keep a memory's edits and pins when the claim that they are keyed to goes and another of its claims stays."""
-    own = [one for one in await about(user, list(heirs)) if one.other_id is None]
-    await save(user, [replace(one, claim_id=heirs[one.claim_id]) for one in own])
+    own = [one for one in await about(user, list(heirs)) if one.other_id is None or one.action == "retire"]
+    moved = {one: heirs.get(one, one) for decision in own for one in (decision.claim_id, decision.other_id) if one}
+    await save(
+        user, [replace(one, claim_id=moved[one.claim_id], other_id=one.other_id and moved[one.other_id]) for one in own]
+    )

@@ -1,17 +1,19 @@
-"""Keeping `memories` equal to the fold of a user's claims and decisions. Nothing else writes what a memory says."""
+"""Keeping `memories` equal to the fold of a user's claims, verdicts and decisions. Only this writes their text."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID, uuid4
 
+from memstream.memory.claims import RecordedClaim
 from memstream.memory.decisions import Decision
 from memstream.memory.fold import Folded, fold
 from memstream.memory.identity import assign_ids
+from memstream.memory.verdicts import Verdict, bridged
 from memstream.recall.passages import digest
-from memstream.store import claims, decisions, users
+from memstream.store import claims, decisions, users, verdicts
 from memstream.store.claims import HeldClaim
-from memstream.store.families import Families, link
 from memstream.store.queries import load
 from memstream.store.users import LockedUser
 
@@ -23,15 +25,19 @@ Effect = Literal["new", "repeat", "replacing"]
 async def fold_in(
     user: LockedUser, seeds: Sequence[HeldClaim], former_ids: Mapping[UUID, UUID] | None = None
 ) -> dict[UUID, Effect]:
-    """Fold these claims with all that they can affect, and say what each did. Doing it again changes nothing.
+    """Fold these claims with all that they are linked to, and say what each did. Doing it again changes nothing.
 
     `former_ids` maps restored claims to unused ids, which their memories had before the export.
     """
-    known = {claim.id: claim for claim in (*await claims.sharing_a_key(user, seeds), *seeds)}
-    ruled = await decisions.about(user, list(known))
-    partners = {one for decision in ruled for one in (decision.claim_id, decision.other_id) if one} - known.keys()
-    known |= {claim.id: claim for claim in await claims.by_ids(user, partners) if claim.family}
-    return await _refold(user, link(seeds, known, ruled), seeds, former_ids or {})
+    ids = {seed.id for seed in seeds}
+    links = [one for one in await verdicts.about(user, ids) if one.relation != "distinct"]
+    linked = {one for link in links for one in (link.earlier, link.later)}
+    linked.update(one for ruled in await decisions.about(user, ids) for one in (ruled.claim_id, ruled.other_id) if one)
+    # A claim that has not been folded will look for these when its turn comes.
+    partners = [claim for claim in await claims.by_ids(user, linked - ids) if claim.family]
+    if await _add_source(user, seeds, links, partners):
+        return dict.fromkeys(ids, "repeat")
+    return await _refold(user, _families_of([*seeds, *partners]), seeds, former_ids or {})
 
 
 async def decide(user: LockedUser, ruled: Sequence[Decision]) -> None:
@@ -40,28 +46,49 @@ async def decide(user: LockedUser, ruled: Sequence[Decision]) -> None:
         await fold_in(user, await claims.by_ids(user, {decision.claim_id for decision in ruled}))
 
 
-async def fold_out(user: LockedUser, gone: Sequence[HeldClaim]) -> None:
-    """Remove these claims, and leave the memories as if they had never been said."""
+async def fold_out(user: LockedUser, gone: Sequence[HeldClaim]) -> set[int]:
+    """Remove these claims. Returns the turns with claims that were judged against them, and so must be judged again."""
     if not gone:
-        return
-    ids = {claim.id for claim in gone}
-    families = Families()
-    families.touched.update(claim.family for claim in gone if claim.family)
-    heirs = {one.memory_id: one.id for one in await claims.in_families(user, families.touched) if one.id not in ids}
+        return set()
+    ids, families = {claim.id for claim in gone}, _families_of(gone)
+    members = await claims.in_families(user, families)
+    heirs = {one.memory_id: one.id for one in members if one.id not in ids}
     await decisions.hand_over(user, {one.id: heirs[one.memory_id] for one in gone if one.memory_id in heirs})
+    lost = await verdicts.about(user, ids)
+    in_order = sorted(members, key=lambda one: one.recorded.order)
+    await verdicts.save(user, bridged(lost, {one.id: one.memory_id for one in in_order}, ids))
     await claims.remove(user, ids)
     await _refold(user, families, [], {})
     await users.mark_removal(user)
+    return {claim.turn_key for claim in await claims.by_ids(user, {one.later for one in lost} - ids)}
+
+
+async def _add_source(
+    user: LockedUser, seeds: Sequence[HeldClaim], links: Sequence[Verdict], partners: Sequence[HeldClaim]
+) -> bool:
+    """The short way for one word-for-word repeat, which reads none of the memory's other claims."""
+    if not (len(seeds) == len(links) == len(partners) == 1):
+        return False
+    (new,), (link,), (twin,) = seeds, links, partners
+    said, before = new.recorded, twin.recorded
+    is_repeat = link.relation == "same" and before.order < said.order and before.voice == said.voice
+    is_alike = replace(said.claim, spans=(), confidence=0) == replace(before.claim, spans=(), confidence=0)
+    if new.family or not (is_repeat and is_alike and twin.family and twin.memory_id):
+        return False
+    details = _source(before), _source(said), said.metadata, said.claim.confidence, said.recorded_at
+    if added := bool(await user.db.fetchval(_SQL["add_source"], twin.memory_id, user.version, *details)):
+        await claims.place(user, {new.id: (twin.family, twin.memory_id)})
+    return added
 
 
 async def _refold(
-    user: LockedUser, families: Families, seeds: Sequence[HeldClaim], former_ids: Mapping[UUID, UUID]
+    user: LockedUser, families: Collection[UUID], seeds: Sequence[HeldClaim], former_ids: Mapping[UUID, UUID]
 ) -> dict[UUID, Effect]:
-    members = {claim.id: claim for claim in (*await claims.in_families(user, families.touched), *seeds)}
+    members = {claim.id: claim for claim in (*await claims.in_families(user, families), *seeds)}
     ruled = await decisions.about(user, list(members))
-    folded = fold([claim.recorded for claim in members.values()], ruled)
+    folded = fold([claim.recorded for claim in members.values()], await verdicts.links_to(user, members), ruled)
 
-    present = await _memories_of(user, families.touched)
+    present = await _memories_of(user, families)
     held = {one.id: one.memory_id for one in members.values() if one.memory_id}
     kept, absorbed = assign_ids(folded, {**former_ids, **held}, [*present, *dict.fromkeys(former_ids.values())])
     ids = [one or uuid4() for one in kept]
@@ -69,8 +96,8 @@ async def _refold(
 
     rows = [
         (
-            *(memory_id, user.key, user.version, families.of(members[memory.claims[0].id])),
-            *(_body(memory, memory_of), digest(memory.wording.text), _renewed_at(memory, ruled)),
+            *(memory_id, user.key, user.version, memory.family),
+            *(_body(memory, memory_of), digest(memory.wording.text), _renewed_at(memory, ruled), memory.reworded),
         )
         for memory, memory_id in zip(folded, ids, strict=True)
     ]
@@ -82,10 +109,14 @@ async def _refold(
     if left := set(present) - set(ids):
         await user.db.execute(_SQL["remove"], list(left))
 
-    places = {claim.id: (families.of(claim), memory_of[claim.id]) for claim in members.values()}
+    places = {claim.id: (memory.family, memory_of[claim.id]) for memory in folded for claim in memory.claims}
     moved = {one: place for one, place in places.items() if place != (members[one].family, members[one].memory_id)}
     await claims.place(user, moved)
     return _effects(folded, seeds)
+
+
+def _families_of(held: Iterable[HeldClaim]) -> set[UUID]:
+    return {claim.family for claim in held if claim.family}
 
 
 async def _memories_of(user: LockedUser, families: Collection[UUID]) -> list[UUID]:
@@ -96,32 +127,34 @@ async def _memories_of(user: LockedUser, families: Collection[UUID]) -> list[UUI
 def _body(memory: Folded, memory_of: Mapping[UUID, UUID]) -> dict[str, Any]:
     """A Memory without the fields that its row holds, and with what the profile is derived from."""
     wording, first = memory.wording, memory.claims[0]
-    said = (
+    said: tuple[str, ...] = (
         "text",
         "type",
         "kind",
         "subject",
+        "topics",
         "importance",
         "confidence",
-        "happened_on",
         "emotion",
         "location",
         "links",
     )
+    said += ("happened_on", "happened_precision")
     return {name: getattr(wording, name) for name in (*said, "attribute", "value", "polarity")} | {
         "status": memory.status,
         "pinned": memory.pinned,
         "valid_from": memory.valid_from,
         "valid_to": memory.valid_to,
         "superseded_by": memory.superseded_by and memory_of[memory.superseded_by],
-        "sources": [
-            {"turn_id": one.turn_id, "conversation_id": one.conversation_id, "quote": one.claim.quote}
-            for one in memory.claims
-        ],
+        "sources": list(map(_source, memory.claims)),
         "agent_id": first.agent_id,
         "speaker": first.speaker,
         "metadata": memory.metadata,
     }
+
+
+def _source(said: RecordedClaim) -> dict[str, str]:
+    return {"turn_id": said.turn_id, "conversation_id": said.conversation_id, "quote": said.claim.quote}
 
 
 def _renewed_at(memory: Folded, ruled: Sequence[Decision]) -> datetime:

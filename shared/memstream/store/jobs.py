@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from memstream.models.operations import Stage
-from memstream.models.tasks import STAGE_OF, Task
+from memstream.models.tasks import Task
 from memstream.models.turns import Lane
 from memstream.providers.protocols import Usage
 from memstream.store.database import Database, Row
@@ -28,17 +28,10 @@ class Job:
     traceparent: str | None
 
 
-async def open_for(user: LockedUser, task: Task, turn_keys: Collection[int | None], lane: Lane) -> None:
+async def open_for(user: LockedUser, stage: Stage, task: Task, turn_keys: Collection[int | None], lane: Lane) -> None:
     if turn_keys:
-        arguments = (user.key, list(turn_keys), STAGE_OF[task], task, lane, _PUBLISH_SECONDS)
+        arguments = (user.key, list(turn_keys), stage, task, lane, _PUBLISH_SECONDS)
         user.opened.extend(map(_opened, await user.db.fetch(_SQL["open"], *arguments)))
-
-
-async def read_again(user: LockedUser, turn_keys: Collection[int], lane: Lane) -> None:
-    """Start these turns over. A worker that is reading one now finds its job gone, and commits nothing."""
-    if turn_keys:
-        await cancel(user, ["classify", "extract"], turn_keys)
-        await open_for(user, "classify", turn_keys, lane)
 
 
 async def cancel(user: LockedUser, tasks: Sequence[Task], turn_keys: Collection[int]) -> None:
@@ -51,6 +44,16 @@ async def open_decay(db: Database, every_seconds: float, limit: int) -> list[Ope
 
 async def still_open(db: Database, keys: Sequence[int]) -> list[Job]:
     return [Job(**row) for row in await db.fetch(_SQL["still_open"], keys)]
+
+
+async def turns_waiting(db: Database, user_keys: Sequence[int]) -> int:
+    """In the bulk lane."""
+    return int(await db.fetchval(_SQL["turns_waiting"], user_keys))
+
+
+async def ready(db: Database, user_keys: Sequence[int], stage: Stage, limit: int) -> list[int]:
+    """The oldest open jobs of the bulk lane, for a process that works without Redis."""
+    return [row["key"] for row in await db.fetch(_SQL["ready"], user_keys, stage, limit)]
 
 
 async def close(user: LockedUser, jobs: Sequence[Job], outcomes: Mapping[int | None, str]) -> bool:

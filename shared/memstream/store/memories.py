@@ -9,8 +9,9 @@ from memstream.memory.fold import Folded, fold
 from memstream.memory.history import history
 from memstream.models.memories import HistoryEvent, Memory, MemoryStatus, MemoryType
 from memstream.models.pages import Page
+from memstream.reading.protocols import Known
 from memstream.recall.documents import IndexedMemory
-from memstream.store import claims, decisions
+from memstream.store import claims, decisions, verdicts
 from memstream.store.claims import HeldClaim
 from memstream.store.database import Database, Row
 from memstream.store.paging import page
@@ -43,7 +44,7 @@ async def family_of(user: UserStore, memory_id: str) -> Family:
     row = await _row(user, memory_id)
     held = {claim.id: claim for claim in await claims.in_families(user, [row["family"]])}
     ruled = await decisions.about(user, list(held))
-    folded = fold([claim.recorded for claim in held.values()], ruled)
+    folded = fold([claim.recorded for claim in held.values()], await verdicts.links_to(user, held), ruled)
     ids = {claim.id: claim.memory_id for claim in held.values() if claim.memory_id}
     own = next(one for one in folded if any(ids[claim.id] == row["id"] for claim in one.claims))
     return Family(own, folded, held, history(own, folded, ruled, ids))
@@ -76,6 +77,23 @@ async def of_turn(user: UserStore, turn_key: int) -> list[Memory]:
 
 async def for_profile(user: UserStore, agent_id: str | None) -> list[IndexedMemory]:
     return list(map(indexed, await user.db.fetch(_SQL["for_profile"], user.key, agent_id)))
+
+
+async def known(user: UserStore, turn_keys: Collection[int]) -> list[Known]:
+    """What a reader of these turns may be shown."""
+    return [Known(*row) for row in await user.db.fetch(_SQL["known"], user.key, list(turn_keys))]
+
+
+async def as_judged(
+    user: UserStore, memory_ids: Collection[UUID]
+) -> dict[UUID | None, tuple[str | None, datetime | None]]:
+    """The words of each that has been reworded, and when each ended."""
+    rows = await user.db.fetch(_SQL["as_judged"], list(memory_ids))
+    return {row["id"]: (row["new_words"], row["valid_to"]) for row in rows}
+
+
+async def changed_since(user: UserStore, version: int) -> bool:
+    return bool(await user.db.fetchval(_SQL["changed_since"], user.key, version))
 
 
 async def unused_since(user: UserStore, moment: datetime) -> list[tuple[Memory, UUID]]:

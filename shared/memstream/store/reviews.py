@@ -1,10 +1,8 @@
-"""People's verdicts on the classifier's types."""
+"""People's verdicts on the reader's types."""
 
-from datetime import datetime
-
-from memstream.models.memories import Memory, MemoryEdit
-from memstream.models.operations import Review, ReviewItem
-from memstream.store import editing, memories
+from memstream.models.memories import Memory, MemoryType
+from memstream.models.operations import ReviewItem
+from memstream.store import memories
 from memstream.store.database import Database
 from memstream.store.queries import load
 from memstream.store.users import LockedUser
@@ -17,12 +15,8 @@ async def least_confident(db: Database, tenant: str, limit: int) -> list[ReviewI
     return [ReviewItem(user_id=row["user_id"], memory=memories.memory(row)) for row in rows]
 
 
-async def save(user: LockedUser, review: Review, now: datetime) -> Memory:
-    memory = await memories.get(user, review.memory_id)
-    await user.db.execute(_SQL["save"], memory.id, memory.type, review.type)
-    if review.type == memory.type:
-        return memory
-    return await editing.edit(user, memory.id, MemoryEdit(type=review.type), None, now)
+async def save(user: LockedUser, memory: Memory, confirmed: MemoryType) -> None:
+    await user.db.execute(_SQL["save"], memory.id, memory.type, confirmed)
 
 
 async def accuracy(db: Database, tenant: str) -> tuple[int, float | None]:

@@ -49,19 +49,23 @@ CREATE TABLE turns (
     -- It stands for a memory given directly, and is never classified or summarised.
     direct boolean NOT NULL,
     classification jsonb,
-    -- Whether it is read in the light of the turn before it. Null until it is classified.
+    -- Unused. Processes of release 0.1 write it while an upgrade replaces them.
     leans boolean,
     summarised boolean NOT NULL DEFAULT false,
     -- Its words have passed their retention time. The row stays as its claims' source.
     expired boolean NOT NULL DEFAULT false,
     traceparent text,
     version bigint NOT NULL,
-    recorded_at timestamptz NOT NULL DEFAULT now()
+    recorded_at timestamptz NOT NULL DEFAULT now(),
+    -- Who read it, which of its words are not the speaker's own, and whether make-believe goes on after it.
+    reading jsonb
 ) WITH (fillfactor = 80);
 CREATE UNIQUE INDEX turns_are_recorded_once ON turns (user_key, conversation_id, id);
 CREATE INDEX turns_in_order ON turns (user_key, conversation_id, occurred_at, entry);
 CREATE INDEX turns_unsummarised ON turns (user_key, conversation_id) WHERE NOT summarised AND NOT direct;
 CREATE INDEX turns_by_version ON turns (user_key, version);
+CREATE INDEX turns_in_make_believe ON turns (user_key, conversation_id)
+    WHERE reading @> '{"make_believe": true}' OR reading @> '{"make_believe_before": true}';
 
 -- A deleted turn stays deleted when it is sent again.
 CREATE TABLE deleted_turns (
@@ -97,17 +101,36 @@ CREATE TABLE claims (
     position integer NOT NULL,
     body jsonb NOT NULL,
     digest bytea NOT NULL,
-    -- Hashes of the user and each shortlist key: related claims share one.
+    -- Hashes of the user and each telling word, for the shortlist.
     keys bigint[] NOT NULL,
     -- Claims that can affect each other share a family, and are folded together. Both are null until the first fold.
     family uuid,
     memory_id uuid,
     recorded_at timestamptz NOT NULL DEFAULT now(),
+    -- Its turn's time, unless that lies well after the turn's arrival.
+    said_at timestamptz NOT NULL DEFAULT now(),
+    -- The memory that it had before an upgrade or an import. Two such claims have been judged already, elsewhere.
+    inherited_from uuid,
     PRIMARY KEY (user_key, id)
 );
 CREATE INDEX claims_by_turn ON claims (turn_key);
 CREATE INDEX claims_by_family ON claims (user_key, family) WHERE family IS NOT NULL;
-CREATE INDEX claims_by_key ON claims USING gin (keys) WITH (fastupdate = off);
+CREATE INDEX claims_in_order ON claims (user_key, said_at);
+CREATE INDEX claims_by_digest ON claims (user_key, digest, said_at);
+CREATE INDEX claims_inherited ON claims (user_key, inherited_from) WHERE inherited_from IS NOT NULL;
+
+CREATE TABLE verdicts (
+    user_key bigint NOT NULL,
+    earlier uuid NOT NULL,
+    later uuid NOT NULL,
+    relation text NOT NULL CHECK (relation IN ('same', 'refines', 'replaces', 'distinct')),
+    judge text NOT NULL,
+    standing text NOT NULL CHECK (standing IN ('shortlisted', 'fixed', 'stale')),
+    PRIMARY KEY (user_key, later, earlier),
+    FOREIGN KEY (user_key, earlier) REFERENCES claims ON DELETE CASCADE,
+    FOREIGN KEY (user_key, later) REFERENCES claims ON DELETE CASCADE
+);
+CREATE INDEX verdicts_by_earlier ON verdicts (user_key, earlier);
 
 CREATE TABLE decisions (
     key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -123,6 +146,41 @@ CREATE TABLE decisions (
 CREATE UNIQUE INDEX decisions_are_made_once
     ON decisions (user_key, claim_id, action, decided_at, other_id) NULLS NOT DISTINCT;
 CREATE INDEX decisions_by_other ON decisions (user_key, other_id) WHERE other_id IS NOT NULL;
+
+-- Release 0.1 stored no verdicts: its rules decided again at every fold. This stores those that fold the claims of one
+-- of its memories back into that memory. The upgrade calls it, and so does the import of a 0.1 export.
+CREATE FUNCTION inherit_memory(
+    owner bigint, memory uuid, words text, ended_at timestamptz, successor uuid, decided_at timestamptz
+) RETURNS void LANGUAGE sql AS $$
+    WITH said AS (
+        SELECT claim.id, claim.inherited_from, claim.body ->> 'text' AS text, turn.occurred_at,
+               row_number() OVER (ORDER BY turn.occurred_at, turn.entry, claim.position, claim.id) AS place
+        FROM claims AS claim JOIN turns AS turn ON turn.key = claim.turn_key
+        WHERE claim.user_key = owner AND claim.inherited_from IN (memory, successor)
+    ), own AS (
+        SELECT * FROM said WHERE inherited_from = memory
+    ), opening AS (
+        SELECT * FROM own ORDER BY place LIMIT 1
+    ), ending AS (
+        SELECT id, occurred_at = ended_at AND place > (SELECT max(place) FROM own) AS said_so
+        FROM said WHERE inherited_from = successor ORDER BY 2 DESC, place LIMIT 1
+    ), judged AS (
+        INSERT INTO verdicts (user_key, earlier, later, relation, judge, standing)
+        SELECT owner, opening.id, other.id, other.relation, 'patterns', 'fixed' FROM opening, LATERAL (
+            SELECT id, CASE WHEN text = words AND text <> opening.text THEN 'refines' ELSE 'same' END AS relation
+            FROM own WHERE id <> opening.id
+            UNION ALL SELECT id, 'replaces' FROM ending WHERE said_so
+        ) AS other
+        ON CONFLICT DO NOTHING
+    )
+    -- No later claim ended it, so a person did, by editing or restoring its successor.
+    INSERT INTO decisions (user_key, claim_id, other_id, action, decided_at, body)
+    SELECT owner, closing.id, ending.id, 'retire', decided_at, jsonb_build_object(
+        'action', 'retire', 'claim_id', closing.id, 'other_id', ending.id, 'decided_at', decided_at, 'ended_at', ended_at
+    )
+    FROM ending, (SELECT id FROM own ORDER BY place DESC LIMIT 1) AS closing WHERE NOT said_so
+    ON CONFLICT DO NOTHING
+$$;
 
 -- Only the fold writes `body`.
 CREATE TABLE memories (
@@ -140,7 +198,9 @@ CREATE TABLE memories (
     access_count integer NOT NULL DEFAULT 0,
     version bigint NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
-    updated_at timestamptz NOT NULL DEFAULT now()
+    updated_at timestamptz NOT NULL DEFAULT now(),
+    -- An edit or a merge chose its words, and its claims are judged by those.
+    reworded boolean NOT NULL DEFAULT false
 );
 CREATE INDEX memories_in_order ON memories (user_key, key);
 CREATE INDEX memories_by_family ON memories (user_key, family);

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from memstream.models.turns import RecordedTurn
-from memstream.store import jobs, turns
+from memstream.memory.readings import ReadTurn
+from memstream.store import turns
 from memstream.store.queries import load
 from memstream.store.users import LockedUser, UserStore
 
@@ -15,7 +15,7 @@ _SQL = load("summaries")
 class Unsummarised:
     """A conversation's oldest turns outside its summary, and that summary, by agent."""
 
-    turns: dict[int, RecordedTurn]
+    turns: dict[int, ReadTurn]
     summaries: dict[str | None, str]
 
 
@@ -29,7 +29,12 @@ async def unsummarised(user: UserStore, conversation_id: str, keep_turns: int, m
     # The summary first: if it moves on between the two reads, `save` notices.
     held = await _summaries(user, conversation_id)
     rows = await user.db.fetch(_SQL["unsummarised"], user.key, conversation_id, keep_turns, most)
-    return Unsummarised({row["key"]: turns.recorded(row) for row in rows}, held)
+    # A summary needs each turn's voice. Reading the last of them asks for the summary again.
+    if any(row["unread"] for row in rows):
+        rows = []
+    return Unsummarised(
+        {row["key"]: ReadTurn(turns.recorded(row), turns.reading(row), row["quotes"]) for row in rows}, held
+    )
 
 
 async def save(user: LockedUser, conversation_id: str, read: Unsummarised, texts: Mapping[str | None, str]) -> bool:
@@ -48,9 +53,8 @@ async def discard_with(user: LockedUser, turn_keys: Collection[int]) -> list[str
     return conversations
 
 
-async def request(user: LockedUser, conversation_ids: Collection[str]) -> None:
-    rows = await user.db.fetch(_SQL["last_turns"], user.key, list(conversation_ids))
-    await jobs.open_for(user, "summarise", [row["key"] for row in rows], "live")
+async def last_turns(user: UserStore, conversation_ids: Collection[str]) -> list[int]:
+    return [row["key"] for row in await user.db.fetch(_SQL["last_turns"], user.key, list(conversation_ids))]
 
 
 async def _summaries(user: UserStore, conversation_id: str) -> dict[str | None, str]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import Any, cast
 
+from pydantic import TypeAdapter
+
+from memstream.memory.readings import Reading
 from memstream.models.memories import Classification
 from memstream.models.turns import Lane, RecordedTurn
-from memstream.providers.protocols import Prompted
+from memstream.reading.windows import EARLIER_CHARACTERS, WINDOW_TURNS, EarlierTurn, Window
 from memstream.recall.documents import IndexedTurn
 from memstream.recall.passages import digest, split
 from memstream.store.database import Row
@@ -16,6 +19,7 @@ from memstream.store.users import LockedUser, UserStore
 from memstream.streams.entries import EntryId
 
 _SQL = load("turns")
+_READING: TypeAdapter[Reading | None] = TypeAdapter(Reading | None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,19 @@ class Arrival:
     entry: EntryId
     traceparent: str | None = None
     direct: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class HeldTurn:
+    window: Window
+    entry: EntryId
+    direct: bool
+    expired: bool
+    reading: Reading | None
+
+    @property
+    def turn(self) -> RecordedTurn:
+        return self.window.turn
 
 
 async def record(user: LockedUser, arrivals: Sequence[Arrival]) -> list[int]:
@@ -54,9 +71,8 @@ async def refuse_deleted_conversations(user: LockedUser, arrivals: Sequence[Arri
         await user.db.executemany(_SQL["refuse"], refused)
 
 
-async def leaning_on(user: UserStore, keys: Collection[int]) -> list[int]:
-    """The other turns that follow these directly and are, or may yet be, read in their light."""
-    return [row["key"] for row in await user.db.fetch(_SQL["leaning_on"], list(keys))]
+async def following(user: UserStore, keys: Collection[int]) -> list[int]:
+    return [row["key"] for row in await user.db.fetch(_SQL["following"], list(keys), WINDOW_TURNS)]
 
 
 async def key_of(user: UserStore, conversation_id: str, turn_id: str) -> int | None:
@@ -71,21 +87,40 @@ async def by_keys(user: UserStore, keys: Collection[int]) -> list[IndexedTurn]:
     return list(map(indexed, await user.db.fetch(_SQL["by_keys"], list(keys))))
 
 
-async def prompted(user: UserStore, keys: Collection[int]) -> dict[int, Prompted]:
+async def with_windows(user: UserStore, keys: Collection[int]) -> dict[int, HeldTurn]:
+    """In the order said."""
     return {
-        row["key"]: Prompted(recorded(row), row["previous"] and recorded(row["previous"]))
-        for row in await user.db.fetch(_SQL["prompted"], list(keys))
+        row["key"]: HeldTurn(
+            Window(recorded(row), [EarlierTurn(*one) for one in reversed(row["latest_first"])]),
+            EntryId(*row["entry"]),
+            row["direct"],
+            row["expired"],
+            reading(row),
+        )
+        for row in await user.db.fetch(_SQL["windows"], list(keys), WINDOW_TURNS, EARLIER_CHARACTERS)
     }
 
 
-async def save_classifications(user: LockedUser, verdicts: Mapping[int, tuple[Classification, bool]]) -> list[int]:
-    """Takes each turn's classification and whether it leans. Returns the turns that have claims from before."""
-    rows = await user.db.fetchmany(_SQL["classify"], [(key, *verdict) for key, verdict in verdicts.items()])
-    return [row["key"] for row in rows if row["has_claims"]]
+async def any_make_believe(user: UserStore, conversation_ids: Collection[str]) -> bool:
+    return bool(await user.db.fetchval(_SQL["any_make_believe"], user.key, list(conversation_ids)))
 
 
-async def rewrite(user: LockedUser, key: int, content: str) -> None:
-    await user.db.execute(_SQL["rewrite"], key, content, *_passages(content))
+async def outdated(user: UserStore, reader: str) -> dict[int, bool]:
+    """In the order said, each with whether the pipeline has it in hand."""
+    return {row["key"]: row["in_hand"] for row in await user.db.fetch(_SQL["outdated"], user.key, reader)}
+
+
+async def save_readings(user: LockedUser, found: Mapping[int, tuple[Classification | None, Reading | None]]) -> None:
+    if found:
+        await user.db.executemany(_SQL["save_reading"], [(key, *own) for key, own in found.items()])
+
+
+async def rewrite(user: LockedUser, key: int, content: str, found: Reading | None) -> None:
+    await user.db.execute(_SQL["rewrite"], key, content, *_passages(content), found)
+
+
+def reading(row: Row) -> Reading | None:
+    return _READING.validate_python(row["reading"])
 
 
 def recorded(row: Row) -> RecordedTurn:

@@ -61,6 +61,11 @@ async def every_user(db: Database) -> AsyncIterator[UserStore]:
         after = keys[-1]
 
 
+async def name_of(user: UserStore) -> str:
+    """Their tenant and id."""
+    return str(await user.db.fetchval(_SQL["name"], user.key))
+
+
 async def version_of(user: UserStore) -> int:
     return await user.db.fetchval(_SQL["version"], user.key) or 0
 

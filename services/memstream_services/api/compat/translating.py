@@ -12,8 +12,9 @@ from memstream.models.pages import MAX_PAGE
 from memstream.models.problems import field_errors
 from memstream.models.recall import RankedMemory, SearchRequest, Weights
 from memstream.recall.ranking import SIMILARITY_WEIGHT
-from memstream.store import deleting, memories
+from memstream.store import memories
 from memstream.store.users import NotFoundError, UserStore
+from memstream_services.actions import deleting
 from memstream_services.api import erasing
 from memstream_services.api.callers import Caller
 from memstream_services.api.problems import invalid

@@ -7,7 +7,8 @@ from fastapi import APIRouter
 from memstream.models.operations import Trace
 from memstream.models.pages import Page
 from memstream.models.turns import Conversation, RecordedTurn
-from memstream.store import conversations, deleting
+from memstream.store import conversations
+from memstream_services.actions import deleting
 from memstream_services.api import erasing
 from memstream_services.api.callers import Administering, Reading
 from memstream_services.api.parameters import Cursor, Limit, PathId

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Path, Response
 from memstream.models.operations import DeadLetter
 from memstream.models.pages import Page
 from memstream.store import dead_letters, users
+from memstream_services import pipeline
 from memstream_services.api.callers import Administering
 from memstream_services.api.parameters import MAX_KEY, Cursor, Limit
 from memstream_services.api.problems import ProblemError
-from memstream_services.workers.runtime import dispatch
+from memstream_services.delivery import dispatch
 
 router = APIRouter(prefix="/v1/dead-letters", tags=["Operations"])
 
@@ -39,7 +40,8 @@ async def retry_dead_letter(caller: Administering, dead_letter_id: _Key) -> None
     # Under the user's lock, so that an erasure comes wholly before this entry or wholly after it.
     async with users.lock(caller.pool, retry.user_key) as user:
         if retry.body is None:
-            await dead_letters.reopen(user, caller.tenant, dead_letter_id)
+            task, turn_key = await dead_letters.take(user, caller.tenant, dead_letter_id)
+            await pipeline.start(user, task, [turn_key], retry.lane)
         else:
             await dead_letters.drop(user.db, caller.tenant, dead_letter_id)
             await parts.redis.xadd(parts.streams.turns(retry.lane).name, {"data": retry.body})

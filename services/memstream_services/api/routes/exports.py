@@ -10,9 +10,10 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
 from memstream.memory.records import RecordBatch
-from memstream.store import exporting, restoring, users
+from memstream.store import exporting, users
 from memstream.store.database import snapshot
 from memstream.store.users import NotFoundError
+from memstream_services.actions import restoring
 from memstream_services.api.callers import Administering, Reading
 from memstream_services.api.parameters import PathId
 

@@ -9,7 +9,8 @@ from fastapi import APIRouter, Query
 from memstream.models.fields import Id
 from memstream.models.memories import HistoryEvent, Memory, MemoryEdit, MemoryStatus, MemoryType, NewMemory
 from memstream.models.pages import Page, Results
-from memstream.store import deleting, memories
+from memstream.store import memories
+from memstream_services.actions import deleting
 from memstream_services.api import remembering
 from memstream_services.api.callers import Administering, Publishing, Reading
 from memstream_services.api.parameters import Cursor, Limit, PathId

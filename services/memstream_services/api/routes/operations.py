@@ -9,6 +9,7 @@ from memstream.models.memories import Memory
 from memstream.models.operations import Review, ReviewItem, Stats, Status
 from memstream.models.pages import Results
 from memstream.store import reports, reviews
+from memstream_services.actions import editing
 from memstream_services.api.callers import Administering, Reading
 from memstream_services.api.parameters import Limit
 from memstream_services.api.status import status
@@ -49,4 +50,4 @@ async def list_reviews(caller: Reading, limit: Limit = 20) -> Results[ReviewItem
 async def review(caller: Administering, verdict: Review) -> Memory:
     """Confirm a memory's type, or retype it."""
     async with caller.writing(verdict.user_id) as user:
-        return await reviews.save(user, verdict, datetime.now(UTC))
+        return await editing.review(user, verdict, datetime.now(UTC))

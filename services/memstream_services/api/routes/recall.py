@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 from fastapi import APIRouter
 
-from memstream.memory.classify import classify
 from memstream.models.memories import Classification, ClassifyRequest
 from memstream.models.recall import Context, ContextRequest, SearchRequest, SearchResults
 from memstream.models.turns import RecordedTurn
+from memstream.reading.windows import Window
 from memstream_services.api.callers import Reading
 
 router = APIRouter(tags=["Recall"])
@@ -32,6 +32,7 @@ async def search(caller: Reading, request: SearchRequest) -> SearchResults:
 
 @router.post("/v1/classify")
 async def classify_text(caller: Reading, request: ClassifyRequest) -> Classification:
-    """How the classify stage would judge this text, said by a user. Nothing is stored."""
+    """How the local reader would judge this text, said by a user. Nothing is stored."""
     turn = RecordedTurn(id="", role="user", content=request.text, occurred_at=datetime.now(UTC))
-    return await asyncio.to_thread(classify, turn, None, caller.parts.classifier)
+    [read] = await asyncio.to_thread(caller.parts.models.local_reader.read_now, [Window(turn)])
+    return read.classification

@@ -41,7 +41,7 @@ async def user_stats(caller: Reading, user_id: PathId) -> UserStats:
 @router.get("/{user_id}/profile")
 async def get_profile(caller: Reading, user_id: PathId, agent_id: Id | None = None) -> Profile:
     """Derived from the active memories."""
-    return await _profile(await caller.user(user_id), agent_id)
+    return await _profile(await caller.user(user_id), user_id, agent_id)
 
 
 @router.patch("/{user_id}/profile")
@@ -49,8 +49,8 @@ async def edit_profile(caller: Administering, user_id: PathId, changes: ProfileE
     """A value set here wins over what memories say. Null hands the field back to them."""
     async with caller.writing(user_id, create=True) as user:
         await users.override_profile(user, changes.model_dump(exclude_unset=True))
-        return await _profile(user, None)
+        return await _profile(user, user_id, None)
 
 
-async def _profile(user: UserStore, agent_id: str | None) -> Profile:
-    return derive_profile(await memories.for_profile(user, agent_id), await users.profile_overrides(user))
+async def _profile(user: UserStore, user_id: str, agent_id: str | None) -> Profile:
+    return derive_profile(await memories.for_profile(user, agent_id), await users.profile_overrides(user), user_id)

@@ -11,15 +11,17 @@ from faststream import AckPolicy, FastStream, StreamMessage
 from faststream.redis import RedisBroker, StreamSub
 from redis.exceptions import RedisError
 
+from memstream.models.operations import Stage
 from memstream.models.turns import Lane
 from memstream.streams.consumer import Consumer
 from memstream.streams.entries import Entry, EntryId
 from memstream.streams.names import LANES, Stream
+from memstream_services import pipeline
 from memstream_services.bootstrap import Parts
+from memstream_services.delivery.dispatch import republish
+from memstream_services.delivery.outages import patiently, rest
 from memstream_services.workers.runtime.delivery import Delivery, Handler
-from memstream_services.workers.runtime.dispatch import republish
 from memstream_services.workers.runtime.intake import Intake
-from memstream_services.workers.runtime.outages import patiently, rest
 from memstream_services.workers.runtime.runner import Runner
 from memstream_services.workers.runtime.stages import StageDefinition
 
@@ -39,12 +41,11 @@ class StageApp:
         self._stage = stage
         self._member = member
         self._stopping = stopping
-        self._calls_llm = stage.uses == "reader" and parts.has_llm
         self._deliveries = list(self._plan())
         self._grace_seconds = parts.settings.llm_timeout_seconds + 5
         silent: Any = None  # its logs would quote entries; None is documented, though its type leaves it out
         broker = RedisBroker(parts.redis_url, logger=silent, apply_types=False, graceful_timeout=self._grace_seconds)
-        readers = parts.settings.llm_concurrency if self._calls_llm else 1
+        readers = parts.settings.llm_concurrency if _calls_llm(parts, stage.name) else 1
         self._subscribers = [(_subscribe(broker, one), one) for one in self._deliveries for _ in range(readers)]
         self._app = FastStream(broker, logger=None)
 
@@ -80,7 +81,7 @@ class StageApp:
     def _both_lanes(self, stream: Callable[[Lane], Stream], handler: Handler) -> Iterator[Delivery]:
         settings = self._parts.settings
         for lane in LANES:
-            size = min(settings.batch_size, _LLM_BATCH[lane]) if self._calls_llm else settings.batch_size
+            size = batch_size(self._parts, self._stage.name, lane)
             consumer = Consumer(self._parts.redis, stream(lane), self._member)
             yield Delivery(consumer, handler, stream("live"), size, settings.claim_after_seconds, self._stopping)
 
@@ -105,6 +106,14 @@ class StageApp:
             except Exception:
                 logger.exception("a periodic task failed, and will run again", extra={"stage": self._stage.name})
             await rest(self._stopping, seconds)
+
+
+def batch_size(parts: Parts, stage: Stage, lane: Lane) -> int:
+    return min(parts.settings.batch_size, _LLM_BATCH[lane]) if _calls_llm(parts, stage) else parts.settings.batch_size
+
+
+def _calls_llm(parts: Parts, stage: Stage) -> bool:
+    return parts.models.has_llm and not pipeline.needs_of(stage).isdisjoint({"reader", "judge", "writer"})
 
 
 def _subscribe(broker: RedisBroker, delivery: Delivery) -> Any:

@@ -1,15 +1,17 @@
 """What a stage is given: one user's turns, and one way to commit."""
 
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+from memstream.models.tasks import Task
 from memstream.models.turns import Lane
 from memstream.providers.protocols import Usage
 from memstream.store import jobs, users
 from memstream.store.jobs import Job
 from memstream.store.users import LockedUser, NotFoundError, OpenedJob, UserStore
+from memstream_services import pipeline
 from memstream_services.bootstrap import Parts
 
 
@@ -24,6 +26,7 @@ class _DryRunError(Exception):
 @dataclass
 class Batch:
     parts: Parts
+    task: Task
     user: UserStore
     user_version: int
     """From before anything else was read."""
@@ -40,6 +43,10 @@ class Batch:
         if count:
             self.outcomes[turn_key][outcome] += count
 
+    async def forward(self, user: LockedUser, outcome: pipeline.Outcome, turn_keys: Collection[int]) -> None:
+        """Hand these turns to whatever follows this outcome."""
+        await pipeline.start(user, pipeline.STEPS[self.task].follows[outcome], turn_keys, self.lane)
+
     @asynccontextmanager
     async def commit(self) -> AsyncIterator[LockedUser]:
         """The results, the closing of these jobs and the opening of the next are one transaction."""
@@ -49,7 +56,9 @@ class Batch:
                     if user.removed_version > self.user_version:
                         raise StaleError
                     yield user
-                    if not await jobs.close(user, self.jobs, {job.turn_key: self._told(job) for job in self.jobs}):
+                    if not await jobs.close(
+                        user, self.jobs, {job.turn_key: self._outcome_of(job) for job in self.jobs}
+                    ):
                         raise StaleError
                     if self.dry_run:
                         raise _DryRunError
@@ -57,7 +66,7 @@ class Batch:
         except NotFoundError:
             raise StaleError from None
 
-    def _told(self, job: Job) -> str:
+    def _outcome_of(self, job: Job) -> str:
         outcomes = self.outcomes[job.turn_key].items()
         return ", ".join(what if count == 1 else f"{what} ×{count}" for what, count in outcomes) or "nothing to do"
 

@@ -15,7 +15,7 @@ from memstream.streams import backlog
 from memstream.streams.consumer import Consumer
 from memstream.streams.entries import Entry
 from memstream.streams.names import Stream
-from memstream_services.workers.runtime.outages import patiently, rest
+from memstream_services.delivery.outages import patiently, rest
 
 logger = logging.getLogger(__name__)
 

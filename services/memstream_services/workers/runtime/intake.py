@@ -8,13 +8,14 @@ from contextlib import asynccontextmanager, suppress
 from memstream.models.turns import Lane, RecordedTurn, TurnEvent
 from memstream.observability import metrics
 from memstream.observability.logs import whereabouts
-from memstream.store import dead_letters, jobs, turns, users
+from memstream.store import dead_letters, turns, users
 from memstream.store.turns import Arrival
 from memstream.store.users import LockedUser
 from memstream.streams.entries import BadEntryError, Entry, EntryId, read_sender, read_turn
+from memstream_services import pipeline
 from memstream_services.bootstrap import Parts
-from memstream_services.workers.runtime.dispatch import publish
-from memstream_services.workers.runtime.outages import all_of, what_is_out
+from memstream_services.delivery.dispatch import publish
+from memstream_services.delivery.outages import all_of, what_is_out
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +69,8 @@ class Intake:
             arrivals = [self._arrival(entry, turn) for entry, turn in own if entry.id > until]
             await turns.refuse_deleted_conversations(user, arrivals, lane)
             if keys := await turns.record(user, arrivals):
-                await jobs.open_for(user, "classify", keys, lane)
-                await jobs.read_again(user, await turns.leaning_on(user, keys), lane)
+                await pipeline.start(user, "classify", keys, lane)
+                await pipeline.read_again(user, await turns.following(user, keys), lane)
         await publish(self._parts, user.opened)
 
     @asynccontextmanager

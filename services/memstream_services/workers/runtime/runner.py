@@ -19,9 +19,9 @@ from memstream.store.users import NotFoundError, UserStore
 from memstream.store.vectors import OtherSpaceError
 from memstream.streams.entries import Entry
 from memstream_services.bootstrap import Parts
+from memstream_services.delivery.dispatch import JOB_FIELD, publish
+from memstream_services.delivery.outages import all_of, rest, what_is_out
 from memstream_services.workers.runtime.batch import Batch, StaleError, Work
-from memstream_services.workers.runtime.dispatch import JOB_FIELD, publish
-from memstream_services.workers.runtime.outages import all_of, rest, what_is_out
 
 logger = logging.getLogger(__name__)
 
@@ -38,10 +38,13 @@ class Runner:
         self._pause_seconds = 0.0
 
     async def handle(self, entries: Sequence[Entry], lane: Lane) -> None:
+        await self.run(_job_keys(entries), lane)
+
+    async def run(self, keys: Sequence[int], lane: Lane) -> None:
         while (pause := self._paused_until - time.monotonic()) > 0:
             if not await rest(self._stopping, pause):
                 return  # the jobs stay open, and are published again
-        await self._run(_job_keys(entries), lane)
+        await self._run(keys, lane)
 
     async def abandon(self, entry: Entry, lane: Lane, cause: str) -> None:
         for job in await jobs.still_open(self._parts.pool, _job_keys([entry])):
@@ -72,7 +75,9 @@ class Runner:
     async def _attempt(self, group: Sequence[Job], lane: Lane) -> None:
         parts, first = self._parts, group[0]
         turn_keys = list(dict.fromkeys(job.turn_key for job in group if job.turn_key))
-        batch = Batch(parts, UserStore(parts.pool, first.user_key), first.user_version, turn_keys, lane, group)
+        batch = Batch(
+            parts, first.task, UserStore(parts.pool, first.user_key), first.user_version, turn_keys, lane, group
+        )
         try:
             with parts.tracer.spans(first.task, (job.traceparent for job in group)):
                 await self._work[first.task](batch)

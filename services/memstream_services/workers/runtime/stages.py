@@ -1,8 +1,7 @@
-"""How a stage describes itself to the runtime."""
+"""A stage's code, as the runtime takes it. What the stage needs and what follows it are in `pipeline.py`."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from memstream.models.operations import Stage
 from memstream.models.tasks import Task
@@ -14,6 +13,5 @@ from memstream_services.workers.runtime.batch import Work
 class StageDefinition:
     name: Stage
     work: Mapping[Task, Work]
-    uses: Literal["reader", "embedder"] | None = None
     clock: Callable[[Parts], Awaitable[None]] | None = None
     """Called every few seconds, in every worker of the stage."""

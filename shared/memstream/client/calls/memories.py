@@ -42,6 +42,8 @@ class Changes(TypedDict, total=False):
     text: str
     type: MemoryType
     kind: Kind
+    subject: str
+    topics: Sequence[str]
     importance: int
     metadata: dict[str, Any]
     pinned: bool

@@ -117,7 +117,7 @@ _IRREGULAR_PAST = (
     "haven't hasn't put hit cut hurt broken taken gone done seen"
 )
 _FUTURE = (
-    r"will|won't|shall|gonna|going to|(?<=')ll|(?:plan|planning|want|hope|need|about|have|has|supposed) to|upcoming"
+    r"will|won't|shall|gonna|wanna|going to|(?<=')ll|(?:plan|planning|want|hope|need|about|have|has|supposed) to|upcoming"
     r"|(?:scheduled|planned|booked|postponed|rescheduled) (?:for|to)|due"
 )
 _ITS_VERB = r"(?:(?: [a-z']+){0,3}? (?:do|have|be)\b)?"
@@ -162,6 +162,7 @@ GRAMMAR = DateGrammar(
         rf"\b(?:in|during|since|throughout|until|till|as of|month of|for(?= the)|the year|over) (?:the )?{HERE}"
     ),
     since=pattern(rf"\bsince {HERE}"),
+    until=pattern(rf"\b(?:until|till?|through) (?:the )?{HERE}"),
     between=pattern(
         rf"\bbetween (?:the )?{HERE} and (?:the )?{HERE}|{HERE} ?(?:to|through|until|till|[-–~]) ?(?:the )?{HERE}"
     ),

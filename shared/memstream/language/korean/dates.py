@@ -3,8 +3,11 @@
 import re
 
 from memstream.language.date_grammar import HERE, DateGrammar, any_of, numbered, pattern, unspaced
-from memstream.language.korean.lexicon import PROSPECTIVE, TENSED
 from memstream.language.periods import DAY, MONTH, WEEK, YEAR
+
+# Unicode orders syllables so that each final consonant comes back every 28. The past tense closes a syllable in ㅆ, and a
+# verb before 거야 closes in ㄹ.
+_TENSED, _PROSPECTIVE = ("".join(map(chr, range(ord(first), ord("힣") + 1, 28))) for first in "갔갈")
 
 _NEAR_DAYS = numbered(
     "그끄저께|그끄제 그저께|그제|엊그제|엊그저께 어제|어저께|어젯밤|엊저녁|간밤|지난밤 오늘|금일|아까|방금 내일|명일 "
@@ -105,8 +108,8 @@ GRAMMAR = DateGrammar(
         **dict.fromkeys(["side", "weeks", "months"], _SHIFTS),
     ),
     tense=pattern(
-        rf"(?P<future>기로 ?[했함]|예정|계획|려고|겠|[{PROSPECTIVE}] ?(?:거|것|[게래까]요?(?![가-힣])))"
-        rf"|(?P<present>있(?!었))|(?P<past>(?!있)[{TENSED}]|던)"
+        rf"(?P<future>기로 ?[했함]|예정|계획|려고|겠|[{_PROSPECTIVE}] ?(?:거|것|[게래까]요?(?![가-힣])))"
+        rf"|(?P<present>있(?!었))|(?P<past>(?!있)[{_TENSED}]|던)"
     ),
     verb_comes_last=True,
     habit=pattern(
@@ -115,5 +118,6 @@ GRAMMAR = DateGrammar(
     ),
     anniversary=pattern(r"(?:생일|생신|기념일|기일|태어[났난])(?! ?(?:파티|잔치|선물))"),
     since=pattern(rf"{HERE} ?(?:부터|이후|이래)"),
+    until=pattern(rf"{HERE} ?까지"),
     between=pattern(rf"{HERE} ?(?:부터|에서|[-–~]) ?{HERE}|{HERE}[과와] {HERE} ?사이"),
 )

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from memstream.providers.embedders.adapter import Adapter
 from memstream.providers.protocols import ProviderError
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -33,6 +34,18 @@ def prepared(embedder: str, cache_dir: Path) -> Path:
     return folder
 
 
+def prepared_with(adapter: Adapter, source: str, cache_dir: Path) -> Path:
+    """The folder of that model with the adapter merged in, made first if it is missing."""
+    folder = adapted_folder(adapter, source, cache_dir)
+    if not folder.is_dir():
+        _prepare_in_child(source, cache_dir, adapter.path)
+    return folder
+
+
+def adapted_folder(adapter: Adapter, source: str, cache_dir: Path) -> Path:
+    return Path(f"{folder_of(source, cache_dir)}-{adapter.path.stem}-{adapter.version}")
+
+
 def folder_of(source: str, cache_dir: Path) -> Path:
     identity = [source, DEFAULT_REVISION] if source in (STATIC, DEFAULT_MODEL) else [source]
     if own := own_folder(source):
@@ -49,9 +62,9 @@ def own_folder(source: str) -> Path | None:
     return path.resolve() if source not in (STATIC, DEFAULT_MODEL) and path.is_dir() else None
 
 
-def _prepare_in_child(source: str, cache_dir: Path) -> None:
+def _prepare_in_child(source: str, *paths: Path) -> None:
     """Converting takes several times the memory of running, and only a process that ends gives it all back."""
-    command = [sys.executable, "-P", "-m", "memstream.providers.embedders.prepare", source, str(cache_dir)]
+    command = [sys.executable, "-P", "-m", "memstream.providers.embedders.prepare", source, *map(str, paths)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout is not None
         cause = child.stdout.read().strip()

@@ -1,5 +1,6 @@
 """Static token vectors, distilled from the default model: what it makes of each piece alone."""
 
+import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,12 +10,12 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
-from memstream.language.grammars import GRAMMARS
 from memstream.providers.embedders.encoder import Encoder
 from memstream.providers.embedders.local import default_threads
 from memstream.providers.embedders.tokeniser import copy_tokeniser, read_pieces
 from memstream.providers.embedders.vocabulary import write_table
 
+_HANGUL = re.compile("[가-힣ㄱ-ㅣ]+")
 _AXES = 256
 _MAX_TOKENS = 512
 _BATCH = 128
@@ -49,7 +50,7 @@ def distil(model: Path, folder: Path) -> None:
 
 
 def _is_of_our_languages(piece: str) -> bool:
-    return piece.lstrip("▁").isascii() or any(all(map(each.script.match, piece.lstrip("▁"))) for each in GRAMMARS)
+    return piece.lstrip("▁").isascii() or bool(_HANGUL.fullmatch(piece.lstrip("▁")))
 
 
 def _script(piece: str) -> str:

@@ -6,22 +6,48 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
 
 from memstream.providers.embedders.manifest import GRAPH, Manifest
 from memstream.providers.embedders.vocabulary import Vocabulary, unit
+from memstream.providers.protocols import ProviderError
 
 
-class Encoder:
+class Graph:
+    """The transformer alone: token vectors in, the last layer's vectors out."""
+
     def __init__(self, folder: Path) -> None:
-        self.manifest = Manifest.read(folder)
-        self.vocabulary = Vocabulary(folder, self.manifest)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # A plan is kept for each shape seen, and batches come in endless shapes.
         options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        try:
+            self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        except (Fail, InvalidArgument, InvalidProtobuf, NoSuchFile):
+            raise ProviderError(f"The model in {folder} is damaged. Delete that folder to have it made again") from None
+
+    def states(self, tokens: NDArray[np.float32], lengths: NDArray[np.int32]) -> NDArray[np.float32]:
+        """Takes and gives a vector for every token, the texts end to end."""
+        filled = np.arange(lengths.max()) < lengths[:, None]
+        places = np.argwhere(filled)
+        inputs = {
+            "tokens": tokens,
+            "positions": places[:, 1],
+            "lengths": lengths,
+            "spread": np.cumsum(filled).reshape(filled.shape) - 1,
+            "gather": places,
+        }
+        hidden: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        return hidden
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = Manifest.read(folder)
+        self.vocabulary = Vocabulary(folder, self.manifest)
+        self._graph = Graph(folder)
 
     def encode(self, texts: Sequence[Sequence[int]]) -> NDArray[np.float32]:
         """A unit vector for each tokenised text."""
@@ -33,14 +59,4 @@ class Encoder:
     def states(self, texts: Sequence[Sequence[int]]) -> NDArray[np.float32]:
         """The last layer's vector for every token, the texts end to end."""
         lengths = np.array([len(text) for text in texts], np.int32)
-        filled = np.arange(lengths.max()) < lengths[:, None]
-        places = np.argwhere(filled)
-        inputs = {
-            "tokens": self.vocabulary.vectors(np.concatenate(texts)),
-            "positions": places[:, 1],
-            "lengths": lengths,
-            "spread": np.cumsum(filled).reshape(filled.shape) - 1,
-            "gather": places,
-        }
-        hidden: NDArray[np.float32] = self._session.run(None, inputs)[0]
-        return hidden
+        return self._graph.states(self.vocabulary.vectors(np.concatenate(texts)), lengths)

@@ -4,19 +4,31 @@ import os
 import shutil
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 
-from memstream.providers.embedders.cache import DEFAULT_MODEL, STATIC, folder_of
-from memstream.providers.embedders.convert import convert
+from memstream.providers.embedders.adapter import Adapter
+from memstream.providers.embedders.cache import DEFAULT_MODEL, STATIC, adapted_folder, folder_of
+from memstream.providers.embedders.convert import convert, convert_adapted
 from memstream.providers.embedders.distil import distil
 from memstream.providers.embedders.source import fetch
 from memstream.providers.protocols import ProviderError
 
 
 def prepare(source: str, cache_dir: Path) -> Path:
-    folder = folder_of(source, cache_dir)
+    if source == STATIC:
+        return _made(folder_of(source, cache_dir), lambda draft: distil(prepare(DEFAULT_MODEL, cache_dir), draft))
+    return _made(folder_of(source, cache_dir), lambda draft: convert(fetch(source), draft))
+
+
+def prepare_adapted(adapter: Adapter, source: str, cache_dir: Path) -> Path:
+    folder = adapted_folder(adapter, source, cache_dir)
+    return _made(folder, lambda draft: convert_adapted(fetch(source), adapter, draft))
+
+
+def _made(folder: Path, write: Callable[[Path], None]) -> Path:
     if folder.is_dir():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -25,10 +37,7 @@ def prepare(source: str, cache_dir: Path) -> Path:
             draft = Path(f"{folder}.partial")
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            if source == STATIC:
-                distil(prepare(DEFAULT_MODEL, cache_dir), draft)
-            else:
-                convert(fetch(source), draft)
+            write(draft)
             _flush(draft)
             draft.rename(folder)
     return folder
@@ -47,10 +56,13 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def main(source: str, cache_dir: str) -> int:
+def main(source: str, cache_dir: str, adapter: str | None = None) -> int:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        prepare(source, Path(cache_dir))
+        if adapter:
+            prepare_adapted(Adapter(Path(adapter)), source, Path(cache_dir))
+        else:
+            prepare(source, Path(cache_dir))
     except ProviderError as error:
         print(error)
     except OSError as error:

@@ -7,6 +7,7 @@ it. For such a model the library only normalises, and the best split is found he
 import json
 import math
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -47,14 +48,26 @@ class UnigramTokeniser:
 
     def __call__(self, text: str) -> list[int]:
         tokens: list[int] = []
-        for word in _WORD.findall(bytes(self._normaliser.encode(text).ids).decode()):
-            tokens += self._split(word)
+        for word in self._words(text):
+            tokens += (token for token, _ in self._split(word))
             if len(tokens) >= self._room:
                 break
         return [self._opening, *tokens[: self._room], self._closing]
 
-    def _split(self, word: str) -> list[int]:
-        """The pieces of highest total score (Viterbi). A run of unknown characters is one token."""
+    def pieces(self, word: str) -> list[tuple[int, int]]:
+        """Each token of a word with no space in it, and where in the word it ends."""
+        found, length = [], 0
+        for normal in self._words(word):
+            found += [(token, length + end) for token, end in self._split(normal)]
+            length += len(normal)
+        # The normal form opens with a mark for the space, and is seldom longer or shorter otherwise.
+        return [(token, round((end - 1) * len(word) / max(length - 1, 1))) for token, end in found]
+
+    def _words(self, text: str) -> list[str]:
+        return _WORD.findall(bytes(self._normaliser.encode(text).ids).decode())
+
+    def _split(self, word: str) -> list[tuple[int, int]]:
+        """The pieces of highest total score (Viterbi), with their ends. A run of unknown characters is one token."""
         best = [0.0] + [-math.inf] * len(word)
         last_piece = [(0, self._unknown)] * (len(word) + 1)
         for start, character in enumerate(word):
@@ -65,15 +78,17 @@ class UnigramTokeniser:
             if character not in self._ids and (score := best[start] + self._unknown_score) > best[start + 1]:
                 best[start + 1], last_piece[start + 1] = score, (start, self._unknown)
 
-        tokens: list[int] = []
+        tokens: list[tuple[int, int]] = []
         end = len(word)
         while end:
-            end, token = last_piece[end]
-            if token != self._unknown or tokens[-1:] != [token]:
-                tokens.append(token)
+            start, token = last_piece[end]
+            if token != self._unknown or not tokens or tokens[-1][0] != token:
+                tokens.append((token, end))
+            end = start
         return tokens[::-1]
 
 
+@cache  # the embedder, the reader and the judge share one
 def load_tokeniser(folder: Path, max_tokens: int) -> LibraryTokeniser | UnigramTokeniser:
     return (UnigramTokeniser if (folder / _PIECES).exists() else LibraryTokeniser)(folder, max_tokens)
 

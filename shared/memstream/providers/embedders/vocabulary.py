@@ -20,7 +20,7 @@ class Vocabulary:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._manifest = manifest
-        self._tokeniser = load_tokeniser(folder, manifest.max_tokens)
+        self.tokeniser = load_tokeniser(folder, manifest.max_tokens)
         self._rows: NDArray[np.int8] = np.asarray(np.load(folder / _ROWS, mmap_mode="r"))
         self._scales: NDArray[np.float32] = np.load(folder / _SCALES)
 
@@ -34,7 +34,7 @@ class Vocabulary:
     def tokenise(self, text: str) -> list[int]:
         """With the opening and closing tokens, so never empty."""
         text = clean(text[: self._manifest.max_tokens * _CHARACTERS_A_TOKEN])
-        return self._tokeniser(text.lower() if self._manifest.lower_case else text)
+        return self.tokeniser(text.lower() if self._manifest.lower_case else text)
 
     def vectors(self, tokens: NDArray[np.intp]) -> NDArray[np.float32]:
         return np.multiply(self._rows[tokens], self._scales[tokens, None], dtype=np.float32)

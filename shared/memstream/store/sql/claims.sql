@@ -1,14 +1,17 @@
 -- `user_key + 0` keeps the planner on the narrower index, whatever its statistics say of the user.
 
 -- name: save
--- A turn that is read again may give the same words another type.
-INSERT INTO claims (user_key, id, turn_key, position, body, digest, keys) VALUES ($1, $2, $3, $4, $5, $6, $7)
+-- A turn that is read again may give another reading of the same words.
+INSERT INTO claims (user_key, id, turn_key, position, body, digest, keys, said_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (user_key, id) DO UPDATE
-SET position = excluded.position, body = excluded.body, digest = excluded.digest,
-    keys = ARRAY(SELECT DISTINCT unnest(claims.keys || excluded.keys));
+SET position = excluded.position, body = excluded.body, digest = excluded.digest, keys = excluded.keys,
+    said_at = excluded.said_at;
 
--- name: add_keys
-UPDATE claims SET keys = ARRAY(SELECT DISTINCT unnest(keys || $3::bigint[])) WHERE user_key = $1 AND id = $2;
+-- name: disinherit
+UPDATE claims SET inherited_from = NULL WHERE user_key = $1 AND id = ANY($2);
+
+-- name: set_keys
+UPDATE claims SET keys = $3 WHERE user_key = $1 AND id = ANY($2);
 
 -- name: place
 UPDATE claims SET family = $3, memory_id = $4 WHERE user_key = $1 AND id = $2;
@@ -18,9 +21,9 @@ DELETE FROM claims WHERE user_key = $1 AND id = ANY($2);
 
 -- name: select
 -- Followed by one of the four conditions below.
-SELECT claim.id, claim.turn_key, claim.position, claim.body, claim.keys, claim.family, claim.memory_id,
-       claim.recorded_at, turn.id AS turn_id, turn.conversation_id, turn.agent_id, turn.speaker, turn.metadata,
-       turn.occurred_at, turn.utc_offset, turn.timezone, turn.entry
+SELECT claim.id, claim.turn_key, claim.position, claim.body, claim.family, claim.memory_id, claim.inherited_from,
+       claim.said_at, claim.recorded_at, turn.id AS turn_id, turn.conversation_id, turn.agent_id, turn.speaker,
+       turn.metadata, turn.occurred_at, turn.utc_offset, turn.timezone, turn.entry
 FROM claims AS claim JOIN turns AS turn ON turn.key = claim.turn_key
 
 -- name: by_ids
@@ -32,11 +35,32 @@ WHERE claim.turn_key = ANY($2) AND claim.user_key + 0 = $1;
 -- name: in_families
 WHERE claim.user_key = $1 AND claim.family = ANY($2);
 
--- name: sharing_a_key
-WHERE claim.keys && $2 AND claim.user_key + 0 = $1 AND claim.memory_id IS NOT NULL;
+-- name: of_user
+WHERE claim.user_key = $1;
 
--- name: nominate_by_meaning
--- For an LLM: each claim's nearest active memories. Exact, and within one user. Each wording of a memory stands once.
+-- name: since_last_said
+-- When the longest ago of these claims' words were last said before them. Null where some are new.
+SELECT CASE WHEN count(*) = count(twin.said_at) THEN min(twin.said_at) END
+FROM claims AS new, LATERAL (
+    SELECT max(said_at) AS said_at FROM claims WHERE user_key = $1 AND digest = new.digest AND said_at <= new.said_at
+      AND id <> new.id
+) AS twin
+WHERE new.user_key = $1 AND new.id = ANY($2);
+
+-- name: candidates
+-- The claims that have been folded, and these, from a time on. A reworded memory's claims stand for its new words.
+SELECT claim.id, claim.turn_key, claim.position, claim.said_at, claim.keys, claim.body -> 'topics' AS topics,
+       (claim.body ->> 'happened_on')::date AS day, turn.agent_id, turn.speaker, turn.occurred_at, turn.entry,
+       coalesce(memory.digest, claim.digest) AS digest, (
+           SELECT vector FROM vectors WHERE (user_key, digest) = ($1, coalesce(memory.digest, claim.digest))
+       )
+FROM claims AS claim JOIN turns AS turn ON turn.key = claim.turn_key
+LEFT JOIN (SELECT id, digest FROM memories WHERE user_key = $1 AND reworded) AS memory ON memory.id = claim.memory_id
+WHERE claim.user_key = $1 AND claim.said_at >= coalesce($3::timestamptz, '-infinity')
+  AND (claim.family IS NOT NULL OR claim.id = ANY($2));
+
+-- name: nominate
+-- For an LLM to merge: each claim's nearest active memories. Exact, and within one user. Each wording of a memory stands once.
 WITH spoken AS MATERIALIZED (
     SELECT claim.id, claim.turn_key, claim.digest, coalesce(claim.memory_id, claim.id) AS memory_id,
            claim.body ->> 'type' AS type, turn.occurred_at, turn.entry,
@@ -51,30 +75,12 @@ WITH spoken AS MATERIALIZED (
 SELECT new.id, near.id AS other_id
 FROM spoken AS new JOIN vectors ON (vectors.user_key, vectors.digest) = ($1, new.digest), LATERAL (
     SELECT other.id, other.vector <#> vectors.vector AS distance FROM wordings AS other
-    WHERE other.voice = new.voice AND other.memory_id <> new.memory_id AND (other.type = new.type OR NOT $4)
-    ORDER BY distance LIMIT $5
+    WHERE other.voice = new.voice AND other.memory_id <> new.memory_id AND other.type = new.type
+    ORDER BY distance LIMIT $4
 ) AS near
 WHERE new.turn_key = ANY($2) AND distance < -$3::float
 ORDER BY distance;
 
--- name: nominate_by_words
--- For the rules, which merge a pair only where one holds all the other's words, and so all its keys.
-WITH pairs AS MATERIALIZED (
-    SELECT DISTINCT ON (new.id, other.memory_id, other.digest) new.id, other.id AS other_id, new.digest,
-           other.digest AS other_digest
-    FROM claims AS new JOIN turns AS one ON one.key = new.turn_key, LATERAL (
-        SELECT * FROM claims
-        WHERE keys && new.keys AND (keys @> new.keys OR keys <@ new.keys) AND user_key + 0 = $1
-          AND coalesce(memory_id, id) <> coalesce(new.memory_id, new.id) AND body -> 'type' = new.body -> 'type'
-        OFFSET 0
-    ) AS other JOIN turns AS theirs ON theirs.key = other.turn_key
-    WHERE new.turn_key = ANY($2) AND (one.agent_id, one.speaker) IS NOT DISTINCT FROM (theirs.agent_id, theirs.speaker)
-    ORDER BY new.id, other.memory_id, other.digest, theirs.occurred_at, theirs.entry
-)
-SELECT id, other_id FROM pairs
-WHERE (SELECT vector FROM vectors WHERE (user_key, digest) = ($1, pairs.digest))
-      <#> (SELECT vector FROM vectors WHERE (user_key, digest) = ($1, other_digest)) < -$3::float;
-
 -- name: restore
-INSERT INTO claims (user_key, id, turn_key, position, body, digest, keys, recorded_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING;
+INSERT INTO claims (user_key, id, turn_key, position, body, digest, keys, said_at, recorded_at, inherited_from)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING;

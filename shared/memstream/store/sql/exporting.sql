@@ -1,6 +1,6 @@
 -- name: turns
 SELECT turn.*,
-       CASE WHEN direct OR (
+       CASE WHEN direct OR EXISTS (SELECT FROM claims WHERE turn_key = turn.key) OR (
            classification IS NOT NULL
            AND NOT EXISTS (
                SELECT FROM jobs WHERE turn_key = turn.key AND stage IN ('classify', 'extract') AND closed_at IS NULL
@@ -8,7 +8,16 @@ SELECT turn.*,
            AND NOT EXISTS (SELECT FROM dead_letters WHERE turn_key = turn.key AND stage IN ('classify', 'extract'))
        ) THEN (
            SELECT coalesce(jsonb_agg(jsonb_build_object(
-               'id', id, 'memory_id', memory_id, 'position', position, 'recorded_at', recorded_at, 'claim', body
+               'id', id, 'memory_id', memory_id, 'position', position, 'recorded_at', recorded_at, 'claim', body,
+               'said_at', nullif(said_at, turn.occurred_at), 'verdicts', ARRAY(
+                   -- Each goes with the claim that is exported last, so that an import has both by then.
+                   SELECT to_jsonb(verdict) - 'user_key'
+                   FROM verdicts AS verdict JOIN claims AS other ON other.user_key = $1
+                    AND other.id = CASE WHEN later = claims.id THEN earlier ELSE later END
+                   WHERE verdict.user_key = $1 AND (later = claims.id OR earlier = claims.id)
+                     AND (other.turn_key, other.id) < (turn.key, claims.id)
+                   ORDER BY later, earlier
+               )
            ) ORDER BY position), '[]')
            FROM claims WHERE turn_key = turn.key
        ) END AS claims

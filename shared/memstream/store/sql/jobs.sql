@@ -79,3 +79,12 @@ DELETE FROM jobs WHERE key = ANY(ARRAY(
     SELECT key FROM jobs WHERE closed_at < now() - $1 * interval '1 day' LIMIT $2 FOR UPDATE SKIP LOCKED
 ))
 RETURNING key;
+
+-- name: turns_waiting
+SELECT count(DISTINCT turn_key) FROM jobs WHERE closed_at IS NULL AND lane = 'bulk' AND user_key = ANY($1);
+
+-- name: ready
+-- A job with an outcome has been postponed.
+SELECT key FROM jobs
+WHERE stage = $2 AND lane = 'bulk' AND closed_at IS NULL AND user_key = ANY($1) AND (outcome IS NULL OR due_at <= now())
+ORDER BY key LIMIT $3;

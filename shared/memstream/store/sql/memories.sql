@@ -37,3 +37,20 @@ WHERE id = ANY(ARRAY(
     FOR NO KEY UPDATE SKIP LOCKED
 ))
 RETURNING id;
+
+-- name: known
+-- Each active memory, with the claim that words it or else its first. Claims of these turns are about to be drawn anew.
+SELECT claim.id, body ->> 'text', body ->> 'agent_id', body ->> 'speaker', (body ->> 'importance')::int, claim.said_at
+FROM memories AS memory, LATERAL (
+    SELECT id, said_at FROM claims
+    WHERE user_key = $1 AND family = memory.family AND memory_id = memory.id AND turn_key <> ALL($2)
+    ORDER BY digest = memory.digest DESC, said_at LIMIT 1
+) AS claim
+WHERE user_key = $1 AND status = 'active' ORDER BY key;
+
+-- name: as_judged
+SELECT id, CASE WHEN reworded THEN body ->> 'text' END AS new_words, (body ->> 'valid_to')::timestamptz AS valid_to
+FROM memories WHERE id = ANY($1);
+
+-- name: changed_since
+SELECT EXISTS (SELECT FROM memories WHERE user_key = $1 AND version > $2);

@@ -7,7 +7,10 @@ WHERE EXISTS (
 );
 
 -- name: unsummarised
-SELECT * FROM turns
+SELECT *, ARRAY(SELECT body ->> 'quote' FROM claims WHERE turn_key = turns.key) AS quotes, EXISTS (
+    SELECT FROM jobs WHERE turn_key = turns.key AND task IN ('classify', 'extract') AND num_nulls(closed_at) = 1
+) AS unread
+FROM turns
 WHERE key = ANY(ARRAY(
     SELECT key FROM turns WHERE user_key = $1 AND conversation_id = $2 AND NOT summarised AND NOT direct
     ORDER BY occurred_at DESC, entry DESC OFFSET $3

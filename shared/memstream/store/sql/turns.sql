@@ -15,15 +15,16 @@ FROM deleted_conversations WHERE user_key = $1 AND id = ANY($2);
 -- name: refuse
 INSERT INTO deleted_turns (user_key, conversation_id, id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
 
--- name: leaning_on
-SELECT next.key
+-- name: following
+-- The user's turns that have one of these in their window.
+SELECT DISTINCT next.key
 FROM turns AS turn, LATERAL (
-    SELECT key, leans FROM turns
+    SELECT key, role, expired FROM turns
     WHERE user_key = turn.user_key AND conversation_id = turn.conversation_id AND NOT direct
       AND (occurred_at, entry) > (turn.occurred_at, turn.entry)
-    ORDER BY occurred_at, entry LIMIT 1
+    ORDER BY occurred_at, entry LIMIT $2
 ) AS next
-WHERE turn.key = ANY($1) AND next.key <> ALL($1) AND next.leans IS NOT false;
+WHERE turn.key = ANY($1) AND next.key <> ALL($1) AND next.role = 'user' AND NOT next.expired AND NOT turn.direct;
 
 -- name: key_of
 SELECT key FROM turns WHERE user_key = $1 AND conversation_id = $2 AND id = $3;
@@ -34,19 +35,38 @@ SELECT key FROM turns WHERE user_key = $1 ORDER BY key;
 -- name: by_keys
 SELECT * FROM turns WHERE key = ANY($1) ORDER BY key;
 
--- name: prompted
-SELECT turn.*, (
-    SELECT earlier FROM turns AS earlier
-    WHERE user_key = turn.user_key AND conversation_id = turn.conversation_id AND NOT direct
+-- name: windows
+SELECT turn.*, ARRAY(
+    SELECT (
+        id, role, speaker,
+        CASE WHEN length(content) <= 2 * $3 THEN content ELSE left(content, $3) || ' … ' || right(content, $3) END,
+        occurred_at, (reading ->> 'make_believe')::boolean
+    )
+    FROM turns
+    WHERE user_key = turn.user_key AND conversation_id = turn.conversation_id AND NOT direct AND turn.role = 'user'
       AND (occurred_at, entry) < (turn.occurred_at, turn.entry)
-    ORDER BY occurred_at DESC, entry DESC LIMIT 1
-) AS previous
+    ORDER BY occurred_at DESC, entry DESC LIMIT $2
+) AS latest_first
 FROM turns AS turn WHERE key = ANY($1)
 ORDER BY occurred_at, entry;
 
--- name: classify
-UPDATE turns SET classification = $2, leans = $3 WHERE key = $1
-RETURNING key, EXISTS (SELECT FROM claims WHERE turn_key = $1) AS has_claims;
+-- name: any_make_believe
+SELECT EXISTS (
+    SELECT FROM turns
+    WHERE user_key = $1 AND conversation_id = ANY($2)
+      AND (reading @> '{"make_believe": true}' OR reading @> '{"make_believe_before": true}')
+);
+
+-- name: save_reading
+UPDATE turns SET classification = $2, reading = $3 WHERE key = $1;
+
+-- name: outdated
+-- The turns that another reader read. A memory that was given directly is described again only if release 0.1 did it.
+SELECT key, EXISTS (SELECT FROM jobs WHERE turn_key = turns.key AND num_nulls(closed_at) = 1) AS in_hand
+FROM turns
+WHERE user_key = $1 AND role = 'user' AND NOT expired
+  AND CASE WHEN direct THEN reading IS NULL ELSE reading ->> 'reader' IS DISTINCT FROM $2 END
+ORDER BY occurred_at, entry;
 
 -- name: rewrite
-UPDATE turns SET content = $2, passages = $3, digests = $4 WHERE key = $1;
+UPDATE turns SET content = $2, passages = $3, digests = $4, reading = $5 WHERE key = $1;

@@ -36,3 +36,6 @@ SELECT profile FROM users WHERE key = $1;
 
 -- name: override_profile
 UPDATE users SET profile = jsonb_strip_nulls(profile || $2) WHERE key = $1;
+
+-- name: name
+SELECT tenant || '/' || id FROM users WHERE key = $1;

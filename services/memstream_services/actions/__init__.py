@@ -1,0 +1,1 @@
+"""What the api and the workers both do to a user's rows."""

@@ -1,0 +1,87 @@
+"""`memstream reread`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from memstream.models.turns import DEFAULT_TENANT
+from memstream_services.cli.reaching import DataDir, on_database
+from memstream_services.embedded.errors import StartError
+
+if TYPE_CHECKING:
+    from memstream.store.users import UserStore
+    from memstream_services.bootstrap import Parts
+
+
+def reread(
+    user: Annotated[str | None, typer.Option(help="Only this user's turns.", show_default="every user's")] = None,
+    tenant: Annotated[str, typer.Option(help="The tenant of --user.")] = DEFAULT_TENANT,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Read again, with today's reader, the turns that another one read. If it is stopped, it goes on from there."""
+
+    async def work(parts: "Parts") -> str:
+        chosen = await _chosen(parts, tenant, user)
+        with Progress(
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+        ) as bar:
+            return await (_preview if dry_run else _reread)(parts, chosen, bar)
+
+    typer.echo(on_database(data_dir, work))
+
+
+async def _chosen(parts: "Parts", tenant: str, user_id: str | None) -> list["UserStore"]:
+    from memstream.store import users
+
+    if user_id is None:
+        return [one async for one in users.every_user(parts.pool)]
+    if found := await users.find(parts.pool, tenant, user_id):
+        return [found]
+    raise StartError(f"The tenant {tenant} has no user {user_id}.")
+
+
+async def _reread(parts: "Parts", chosen: list["UserStore"], bar: Progress) -> str:
+    from memstream.store import turns
+    from memstream_services.workers import rereading
+
+    reader = parts.models.reader_name
+    counts = {user: await rereading.request(parts, user, reader) for user in chosen}
+    total = sum(counts.values())
+    task = bar.add_task("Reading", total=total)
+    async for left in rereading.turns_left(parts, [user.key for user in chosen]):
+        bar.update(task, completed=max(0, total - left))
+    if missed := sum([len(await turns.outdated(user, reader)) for user, count in counts.items() if count]):
+        raise StartError(
+            f"{missed:,} of {total:,} turns were not read by {reader}. See `memstream dead-letters list`, and check "
+            "that the workers have the same MEMSTREAM_LLM as this command."
+        )
+    return f"Read {total:,} turns again with {reader}." if total else f"{reader} has already read every turn."
+
+
+async def _preview(parts: "Parts", chosen: list["UserStore"], bar: Progress) -> str:
+    from memstream.store import turns, users
+    from memstream_services.workers import previewing
+
+    reader, found = parts.models.reader_name, Counter[str]()
+    total = tokens = 0
+    if not parts.models.has_llm:
+        await parts.load_embedder()
+    for user in bar.track(chosen, description="Reading users"):
+        keys = list(await turns.outdated(user, reader))
+        total += len(keys)
+        if keys and parts.models.has_llm:
+            tokens += await previewing.prompt_tokens(parts, user, keys)
+        elif keys and (changes := await previewing.changes(parts, user, keys)):
+            found.update(one.what for one in changes)
+            lines = [await users.name_of(user), *(f"  {one.what}: {one.text}" for one in changes)]
+            # As a repr, so that a user's words cannot carry codes for the terminal.
+            typer.echo("\n".join(line if line.isprintable() else repr(line) for line in lines))
+    if parts.models.has_llm:
+        outcome = f"about {tokens:,} prompt tokens. What would change is known only once the LLM has been asked"
+    else:
+        outcome = ", ".join(f"{what}: {count:,}" for what, count in sorted(found.items())) or "no memory would change"
+    return f"A dry run: nothing was changed. {reader} would read {total:,} turns; {outcome}."

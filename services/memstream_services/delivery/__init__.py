@@ -1,0 +1,1 @@
+"""Publishing jobs, measuring their backlog and waiting out outages, for the api and the workers alike."""

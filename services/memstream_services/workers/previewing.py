@@ -1,0 +1,84 @@
+"""`memstream reread --dry-run`: what reading a user's turns again would change, or with an LLM would cost."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from memstream.memory.claims import RecordedClaim
+from memstream.memory.fold import Folded, fold
+from memstream.memory.rereading import vouched_for
+from memstream.providers.llms.chat import as_json
+from memstream.reading.llm import tasks
+from memstream.reading.llm.calls import plan_calls
+from memstream.reading.replay import verdicts_on
+from memstream.recall.tokens import estimate
+from memstream.store import claims, decisions, memories, turns, verdicts
+from memstream.store.users import UserStore
+from memstream_services.actions.reading import claims_after
+from memstream_services.bootstrap import Parts
+from memstream_services.workers.runtime.app import batch_size
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    text: str
+
+
+async def prompt_tokens(parts: Parts, user: UserStore, turn_keys: Sequence[int]) -> int:
+    """Of the reading calls, by an estimate that errs high. None is made."""
+    held = [one for one in (await turns.with_windows(user, turn_keys)).values() if not one.direct]
+    windows = [one.window for one in held if not parts.models.local_reader.small_talk(one.window)]
+    known, size = await memories.known(user, []), batch_size(parts, "extract", "bulk")
+    calls = [
+        call for start in range(0, len(windows), size) for call in plan_calls(windows[start : start + size], known)
+    ]
+    fixed = estimate(tasks.READ.instructions + as_json(tasks.READ.schema))
+    return sum(fixed + estimate(as_json(call.data)) for call in calls)
+
+
+async def changes(parts: Parts, user: UserStore, turn_keys: Sequence[int]) -> list[Change]:
+    """The local models read and judge in this process, and nothing is written."""
+    stored = await claims.of_user(user)
+    ids = [one.id for one in stored]
+    ruled = await decisions.about(user, ids)
+    by_turn: defaultdict[int, list[RecordedClaim]] = defaultdict(list)
+    for one in stored:
+        by_turn[one.turn_key].append(one.recorded)
+    before = fold([one.recorded for one in stored], await verdicts.links_to(user, ids), ruled)
+
+    reader, vouched = parts.models.local_reader, vouched_for(ruled)
+    held = await turns.with_windows(user, turn_keys)
+    spoken = {key: one for key, one in held.items() if not one.direct}
+    reads = dict(zip(spoken, reader.read_now([one.window for one in spoken.values()]), strict=True))
+    reads |= {
+        key: reader.describe_again(held[key].turn, old.claim) for key in held.keys() - spoken for old in by_turn[key]
+    }
+    by_turn |= {key: claims_after(held[key], read, by_turn[key], vouched) for key, read in reads.items()}
+
+    recorded_at = {one.id: one.recorded.recorded_at for one in stored}
+    found = [
+        replace(one, recorded_at=recorded_at.get(one.id, one.recorded_at)) for own in by_turn.values() for one in own
+    ]
+    edits = {claim.id: memory.wording for memory in before if memory.reworded for claim in memory.claims}
+    judged = [replace(one, claim=edits.get(one.id, one.claim)) for one in found]
+    after = fold(found, await verdicts_on(judged, parts.models.local_judge, parts.embedder.embed), ruled)
+    return list(_differences(before, after))
+
+
+def _differences(before: Sequence[Folded], after: Sequence[Folded]) -> Iterator[Change]:
+    new_of = {claim.id: memory for memory in after for claim in memory.claims}
+    heirs = set()
+    for old in before:
+        new = next((new_of[claim.id] for claim in old.claims if claim.id in new_of), None)
+        if new is None:
+            yield Change("dropped", old.wording.text)
+        elif id(new) in heirs:
+            yield Change("merged", f"{old.wording.text} → {new.wording.text}")
+        else:
+            heirs.add(id(new))
+            if new.wording.text != old.wording.text:
+                yield Change("reworded", f"{old.wording.text} → {new.wording.text}")
+            if new.status != old.status:
+                yield Change(f"now {new.status}", new.wording.text)
+    yield from (Change("new", new.wording.text) for new in after if id(new) not in heirs)

@@ -1,0 +1,44 @@
+"""What a text's own marks show to be someone else's words: code fences, quoted lines and quotation marks."""
+
+import re
+
+Span = tuple[int, int]
+
+DELETED = "[deleted]"
+"""Stands where deleted words were."""
+
+_BLOCK = re.compile(
+    rf"""<memory_context>.*?(?:</memory_context>|\Z)
+      | (?P<fence>```|~~~(?=\w*\n)|\"\"\").*?(?:(?P=fence)|\Z)
+      | ^[ \t]*+>[^\n]*
+      | {re.escape(DELETED)}""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_CONTEXT_START, _CONTEXT_END = "<memory_context>", "</memory_context>"
+_QUOTATION = re.compile(
+    r""" "[^"]{1,4000}+" | “[^“”]++” | 「[^「」]++」 | 『[^『』]++』 | «[^«»]++»
+       | (?<![\w'’])['‘](?=\w)(?:[^'‘’\n]|['’](?=[a-z])){1,600}+['’]""",
+    re.VERBOSE,
+)
+
+
+def blocks(text: str) -> list[Span]:
+    """Code, quoted lines, deleted words and a context of ours that was pasted back. No reader is shown these."""
+    end = text.find(_CONTEXT_END)
+    # Whoever pasted the context may have lost its opening tag.
+    start = end + len(_CONTEXT_END) if end >= 0 and _CONTEXT_START not in text[:end] else 0
+    return [(0, start)] * bool(start) + [block.span() for block in _BLOCK.finditer(text, start)]
+
+
+def quotations(text: str) -> list[Span]:
+    """With their marks. A claim may hold one, as it may a title, but never lies inside one."""
+    return [quotation.span() for quotation in _QUOTATION.finditer(text)]
+
+
+def without(text: str, spans: list[Span]) -> str:
+    """What is left, with a line break for each stretch that was taken out."""
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        kept.append(text[position:start])
+        position = max(position, end)
+    return "\n".join(filter(None, map(str.strip, [*kept, text[position:]])))

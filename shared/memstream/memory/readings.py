@@ -1,0 +1,54 @@
+"""What a reader found in a turn besides its claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+from memstream.language.quoting import Span, blocks, without
+from memstream.models.turns import RecordedTurn
+
+Voice = Literal["quoted", "unreal"]
+Aside = tuple[Literal["quoted", "unreal", "forget"], Span]
+
+
+class Voiced(NamedTuple):
+    """Words that are not the speaker's own, or are not meant."""
+
+    start: int
+    end: int
+    voice: Voice
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    reader: str
+    voices: tuple[Voiced, ...] = ()
+    """The rest of the turn is the speaker's own."""
+    wishes_to_forget: tuple[Span, ...] = ()
+    make_believe_before: bool = False
+    """As the reader was told. Where that turns out to be wrong, the turn is read again."""
+    make_believe: bool | None = None
+    """It is still going on after this turn. None where the turn was passed over, which changes nothing."""
+
+    @classmethod
+    def of(cls, reader: str, asides: Sequence[Aside], *, before: bool, after: bool) -> Self:
+        return cls(
+            reader=reader,
+            voices=tuple(Voiced(*span, what) for what, span in asides if what != "forget"),
+            wishes_to_forget=tuple(span for what, span in asides if what == "forget"),
+            make_believe_before=before,
+            make_believe=after,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ReadTurn:
+    turn: RecordedTurn
+    reading: Reading | None = None
+    quotes: Sequence[str] = ()
+    """Those of its claims."""
+
+    @property
+    def own_words(self) -> str:
+        voices = self.reading.voices if self.reading else ()
+        return without(self.turn.content, [*blocks(self.turn.content), *(one[:2] for one in voices)])

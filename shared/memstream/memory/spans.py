@@ -1,0 +1,71 @@
+"""Where a claim's words stand in its turn, and where they stand once others have been blanked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from memstream.language.quoting import DELETED, Span
+from memstream.memory.claims import Claim
+from memstream.memory.readings import Reading, Voiced
+
+
+def occurrences(quote: str, text: str) -> tuple[Span, ...]:
+    """Wherever it stands as whole words, or else where it first stands: "I like tea" is not in "I like teaching"."""
+    whole = tuple(found.span() for found in re.finditer(rf"(?<!\w){re.escape(quote)}(?!\w)", text))
+    start = text.find(quote)
+    return whole or ((start, start + len(quote)),) * (start >= 0)
+
+
+def spans_of(claim: Claim, content: str) -> tuple[Span, ...]:
+    """Found by the quote where none are stored, as in release 0.1, or where an import has masked the turn anew."""
+    if claim.spans and content[slice(*claim.spans[0])] == claim.quote:
+        return claim.spans
+    return occurrences(claim.quote, content) if claim.quote else ()
+
+
+def overlap(first: Span, second: Span) -> int:
+    return max(0, min(first[1], second[1]) - max(first[0], second[0]))
+
+
+class Blanking:
+    """A turn's content with some stretches replaced by a mark."""
+
+    def __init__(self, content: str, spans: Iterable[Span]) -> None:
+        self._before = content
+        self._gaps: list[Span] = []
+        for start, end in sorted(spans):
+            if self._gaps and start < self._gaps[-1][1]:
+                start, end = self._gaps[-1][0], max(self._gaps.pop()[1], end)
+            self._gaps.append((start, end))
+        bounds = [0, *(bound for gap in self._gaps for bound in gap), len(content)]
+        self.content = DELETED.join(content[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+
+    def claim(self, claim: Claim) -> Claim:
+        """A neighbour keeps its words, unless it shares some with what was deleted, as an LLM's quotes may."""
+        spans = self._all_moved(spans_of(claim, self._before))
+        quote = self.content[slice(*spans[0])] if spans else claim.quote
+        if quote == claim.quote:
+            return replace(claim, spans=spans)
+        shared = (self._before[start:end].strip(".!。") for start, end in self._gaps)
+        repeats_them = claim.quote in claim.text or any(occurrences(words, claim.text) for words in shared)
+        value, location = (words if words and words in quote else None for words in (claim.value, claim.location))
+        text = quote if repeats_them else claim.text
+        return replace(claim, spans=spans, quote=quote, text=text, value=value, location=location)
+
+    def reading(self, reading: Reading) -> Reading:
+        voices = tuple(Voiced(*self._moved(one[:2]), one.voice) for one in reading.voices)
+        return replace(reading, voices=voices, wishes_to_forget=self._all_moved(reading.wishes_to_forget))
+
+    def _all_moved(self, spans: Sequence[Span]) -> tuple[Span, ...]:
+        return tuple(map(self._moved, spans))
+
+    def _moved(self, span: Span) -> Span:
+        start, end = span
+        for gap in self._gaps:
+            if overlap(gap, span):
+                start, end = min(start, gap[0]), max(end, gap[1])
+        start, end = (
+            bound + sum(len(DELETED) - (last - first) for first, last in self._gaps if last <= bound)
+            for bound in (start, end)
+        )
+        return start, end

@@ -1,0 +1,60 @@
+"""Anthropic, by the Messages API."""
+
+import asyncio
+from typing import Any
+
+from pydantic import BaseModel
+
+from memstream.providers.anthropic_client import AnthropicConnection
+from memstream.providers.llms.chat import MAX_REPLY_TOKENS, Task
+from memstream.providers.protocols import BadReplyError, Usage
+from memstream.providers.replies import read_reply
+
+
+class _Block(BaseModel):
+    type: str
+    text: str = ""
+
+
+class _Tokens(BaseModel):
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class _Message(BaseModel):
+    """The SDK does not validate a reply."""
+
+    content: list[_Block]
+    stop_reason: str | None = None
+    usage: _Tokens = _Tokens()
+
+
+class AnthropicChat:
+    def __init__(self, model: str, timeout: float) -> None:
+        self._model = model
+        self._connection = AnthropicConnection(model, timeout)
+
+    async def complete(self, task: Task[Any], data: str, usage: Usage) -> str:
+        message = read_reply(await self._request(task, data), _Message)
+        usage.prompt_tokens += message.usage.input_tokens
+        usage.completion_tokens += message.usage.output_tokens
+        if message.stop_reason == "refusal":
+            raise BadReplyError("The model refused to answer")
+        if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):
+            raise BadReplyError("The model's reply was cut off")
+        return "".join(block.text for block in message.content if block.type == "text")
+
+    async def aclose(self) -> None:
+        await self._connection.client.close()
+
+    async def _request(self, task: Task[Any], data: str) -> str:
+        with self._connection.failures():
+            async with asyncio.timeout(self._connection.provider.timeout):
+                response = await self._connection.client.messages.with_raw_response.create(
+                    model=self._model,
+                    system=task.instructions,
+                    messages=[{"role": "user", "content": data}],
+                    output_config={"format": {"type": "json_schema", "schema": task.schema}},
+                    max_tokens=MAX_REPLY_TOKENS,
+                )
+                return response.http_response.text

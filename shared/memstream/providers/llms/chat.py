@@ -1,0 +1,87 @@
+"""One question to an LLM, with a reply of a given shape."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
+
+from memstream.providers.protocols import Usage
+from memstream.providers.replies import Shape, read_reply
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_REPLY_TOKENS = 4_096
+
+# Local models often think aloud first, or fence their JSON.
+_WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Task(Generic[Shape]):
+    name: str
+    instructions: str
+    reply: type[Shape]
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        schema = self.reply.model_json_schema()
+        return _plain(schema, schema.get("$defs", {}))
+
+
+class Chat(Protocol):
+    async def complete(self, task: Task[Any], data: str, usage: Usage) -> str:
+        """The whole reply's text. It adds the tokens spent to `usage`."""
+
+    async def aclose(self) -> None: ...
+
+
+class Asker:
+    def __init__(self, chat: Chat, concurrency: int) -> None:
+        self._chat = chat
+        self._concurrency = concurrency
+        self._slots = asyncio.Semaphore(concurrency)
+
+    async def ask(self, task: Task[Shape], data: dict[str, Any], usage: Usage) -> Shape:
+        """Users' words travel only as JSON strings, in a message apart from the instructions."""
+        async with self._slots:
+            usage.calls += 1
+            reply = await self._chat.complete(task, as_json(data), usage)
+        return read_reply(_WRAPPING.sub("", reply), task.reply)
+
+    async def each(self, work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
+        """Side by side, but never queueing so many calls that other users wait. The first failure ends the rest."""
+        share = asyncio.Semaphore(self._concurrency)
+
+        async def run(item: Item) -> Result:
+            async with share:
+                return await work(item)
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(run(item)) for item in items]
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        return [task.result() for task in tasks]
+
+    async def aclose(self) -> None:
+        await self._chat.aclose()
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """The strict subset that every provider takes, without the titles and references that only cost tokens."""
+    if "$ref" in schema:
+        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    if schema["type"] == "array":
+        return {"type": "array", "items": _plain(schema["items"], definitions)}
+    if schema["type"] == "object":
+        properties = {name: _plain(field, definitions) for name, field in schema["properties"].items()}
+        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return {key: schema[key] for key in ("type", "enum") if key in schema}

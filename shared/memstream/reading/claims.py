@@ -1,0 +1,93 @@
+"""Completes a claim alike for every reader. The model says what the words mean, and rules compute what follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memstream.language.dates import When, resolve_date
+from memstream.language.quoting import Span, quotations
+from memstream.language.secrets import MASK
+from memstream.memory import profile
+from memstream.memory.claims import Aspect, Claim
+from memstream.memory.emotion import emotion_in
+from memstream.models.memories import USER
+from memstream.models.turns import RecordedTurn
+from memstream.reading.labels import KIND_OF_LABEL, TYPE_OF_LABEL, Label
+
+LONGEST_CLAIM = 2_000
+
+_LONGEST_VALUE = 100
+_LIES: dict[Aspect, Literal["past", "future"]] = {"event": "past", "plan": "future"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Meaning:
+    label: Label
+    topics: Sequence[str]
+    aspect: Aspect
+    importance: int
+    confidence: float
+    subject: str = ""
+    """Empty for the speaker."""
+    name: str = ""
+    home: str = ""
+    place: str = ""
+    since: When | None = None
+    """Used where the rules read no date, as in a language that they do not know."""
+    until: When | None = None
+
+
+def claim_of(turn: RecordedTurn, spans: Sequence[Span], text: str, meaning: Meaning, reader: str) -> Claim:
+    quote = turn.content[slice(*spans[0])]
+    subject = " ".join(meaning.subject.casefold().split())[:_LONGEST_VALUE] or USER
+    memory_type, kind = TYPE_OF_LABEL[meaning.label], KIND_OF_LABEL[meaning.label]
+    since, until = (None, None) if memory_type == "procedural" else _dates(quote, turn, meaning)
+    attribute, value = _profile_value(meaning) if subject == USER else (None, None)
+    return Claim(
+        text=text,
+        quote=quote,
+        spans=tuple(spans),
+        type=memory_type,
+        # A constraint stands in every context as the user's own.
+        kind="personal" if kind == "constraint" and subject != USER else kind,
+        importance=min(max(meaning.importance, 1), 10),
+        confidence=round(meaning.confidence, 3),
+        subject=subject,
+        topics=tuple(meaning.topics),
+        aspect=meaning.aspect,
+        happened_on=since.day if since else None,
+        happened_precision=since.precision if since else None,
+        until=until.day if until else None,
+        until_precision=until.precision if until else None,
+        attribute=attribute,
+        value=value,
+        emotion=emotion_in(quote[:LONGEST_CLAIM]),
+        location=(meaning.place or meaning.home)[:_LONGEST_VALUE] or None,
+        reader=reader,
+    )
+
+
+def may_be_claims(spans: Sequence[Span], content: str) -> list[bool]:
+    """Words inside quotation marks are somebody's speech, and a statement about a secret is not worth its risk."""
+    quoted = quotations(content) if spans else []
+    return [
+        MASK not in content[start:end] and not any(first <= start and end <= last for first, last in quoted)
+        for start, end in spans
+    ]
+
+
+def _dates(quote: str, turn: RecordedTurn, meaning: Meaning) -> tuple[When | None, When | None]:
+    computed = resolve_date(quote[:LONGEST_CLAIM], turn.local_time.date(), _LIES.get(meaning.aspect))
+    if computed and computed.is_end and meaning.aspect == "state":
+        return meaning.since, computed
+    return computed or meaning.since, meaning.until
+
+
+def _profile_value(meaning: Meaning) -> tuple[str | None, str | None]:
+    if meaning.name:
+        return profile.NAME, meaning.name[:_LONGEST_VALUE]
+    if meaning.home and meaning.aspect != "plan":
+        return profile.HOME, meaning.home[:_LONGEST_VALUE]
+    if meaning.label == "instruction" and "how_to_answer" in meaning.topics:
+        return profile.STYLE, None
+    return (profile.EXPERTISE if meaning.topics[:1] and meaning.topics[0] == "expertise" else None), None

@@ -1,0 +1,43 @@
+"""Keeps what is sent to an LLM within bounds. Sizes are in bytes, which follow tokens more evenly across languages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from memstream.language.sentences import sentences
+
+Item = TypeVar("Item")
+
+
+def shortened(text: str, characters: int) -> str:
+    """At a sentence's end, or else at a space, if one falls in the second half."""
+    if len(text) <= characters:
+        return text
+    ends = [end for _, end in sentences(text[: characters + 1])[:-1]]
+    stops = (max(ends, default=0), text.rfind(" ", 0, characters + 1))
+    return text[: next((stop for stop in stops if stop > characters // 2), characters)]
+
+
+def both_ends(text: str, characters: int) -> str:
+    """A long turn opens with its matter and closes with its conclusion or question."""
+    return text if len(text) <= characters else f"{shortened(text, characters // 2)} … {text[-characters // 2 :]}"
+
+
+def parts(text: str, start: int, end: int, most_bytes: int) -> Iterator[tuple[int, int]]:
+    while start < end:
+        ahead = text[start : min(end, start + most_bytes + 1)]
+        length = len(shortened(ahead, len(ahead.encode()[:most_bytes].decode(errors="ignore"))))
+        yield start, start + length
+        start += length
+
+
+def batches(items: Iterable[Item], text_of: Callable[[Item], str], most_bytes: int, most: int) -> list[list[Item]]:
+    filled: list[list[Item]] = []
+    room = 0
+    for item in items:
+        size = len(text_of(item).encode())
+        if not filled or size > room or len(filled[-1]) == most:
+            filled.append([])
+            room = most_bytes
+        filled[-1].append(item)
+        room -= size
+    return filled

@@ -1,0 +1,109 @@
+"""Holds an LLM's wording against the words that it came from. These tests catch plain invention, not subtle error."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from memstream.language.english import negation as english
+from memstream.language.korean import negation as korean
+from memstream.language.sentences import sentences
+from memstream.language.terms import numbers, terms, words
+
+DRIFTED = "The model does not keep to the speaker's language"
+
+_CASED_WORD = re.compile(r"[A-Za-zÀ-ÿ]{2,}")
+_ANY_QUOTE_MARK = "['‘’\"“”]"
+_HALF = 0.5
+_LATIN = "LATIN"
+# Japanese mixes three scripts, and a rewording may change the mix.
+_SAME_WRITING = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK"}
+
+
+def find_quote(quote: str, text: str) -> str | None:
+    """The quote as it stands in the text. Models straighten quotation marks, and change spacing, case and stops."""
+    for attempt in (quote, quote.strip(' .…"“”')):
+        if not any(map(str.isalnum, attempt)) or len(attempt) > 2 * len(text):
+            continue
+        if attempt in text:
+            return attempt
+        pattern = r"\s+".join(re.sub(_ANY_QUOTE_MARK, _ANY_QUOTE_MARK, re.escape(word)) for word in attempt.split())
+        if match := re.search(pattern, text, re.IGNORECASE):
+            return match.group()
+    return None
+
+
+def grounded(text: str, quote: str, around: str, question: str) -> str | None:
+    """The model's wording if the words around the quote bear it out, or else the quote, after any question.
+
+    None where the wording has nothing to do with the quote or says the opposite: then its meaning is in doubt too.
+    """
+    if text == quote:
+        return text
+    is_related = set(terms(text)) & set(terms(f"{question} {quote}"))
+    if not is_related or (not question and _reverses(text, quote)):
+        return None
+    return text if _share_found(text, f"{around} {quote}") > _HALF else f"{question} {quote}".strip()
+
+
+def keeps_both(merged: str, first: str, second: str) -> bool:
+    """Whether a merge holds every number and name of both statements, half of their other words, and nothing new."""
+    both = f"{first}\n{second}"
+    return (
+        _share_found(merged, both) > _HALF
+        and all(_share_found(statement, merged) >= _HALF for statement in (first, second))
+        and all(stem in merged for stem in _caseless_stems(both))
+        and (_denies(merged) or not (_denies(first) and _denies(second)))
+        and (_denies(both) or not _denies(merged))
+    )
+
+
+def drifted(text: str, source: str, around: str = "") -> bool:
+    """Whether the text has left its source's script. Latin letters alone prove nothing: every language borrows them."""
+    written, said = _scripts(text), _scripts(source)
+    if not written or not said:
+        return False
+    native = [script for script, count in said.items() if script != _LATIN and 2 * count >= said.total()]
+    main = written.most_common(1)[0][0]
+    return any(script not in written for script in native) or main not in {_LATIN, *said, *_scripts(around)}
+
+
+def _share_found(text: str, source: str) -> float:
+    """The share of the text's meaningful words that the source has. It is 0 if a number or a name is missing."""
+    if not set(numbers(text)) <= set(numbers(source)) or any(name not in source.casefold() for name in _names(text)):
+        return 0
+    known = set(terms(source))
+    found = [bool(known.intersection(each)) for word in words(text) if (each := terms(word))]
+    return sum(found) / len(found) if found else 0
+
+
+def _names(text: str) -> set[str]:
+    later_words = (word for start, end in sentences(text) for word in text[start:end].split()[1:])
+    return {name.casefold() for word in later_words for name in _CASED_WORD.findall(word) if name[0].isupper()}
+
+
+def _caseless_stems(text: str) -> set[str]:
+    """Without capitals a name looks like any word, so every word counts but the last, which in Korean is the verb."""
+    leading = (word for start, end in sentences(text) for word in words(text[start:end])[:-1])
+    return {word[: 2 if len(word) > 2 else 1] for word in leading if word == word.upper() and terms(word)}
+
+
+def _reverses(text: str, quote: str) -> bool:
+    """The same words, with a denial put in or left out."""
+    return _denies(text) != _denies(quote) and _affirmed(text) == _affirmed(quote)
+
+
+def _denies(text: str) -> bool:
+    return any(language.NEGATION.search(text) for language in (english, korean))
+
+
+def _affirmed(text: str) -> set[str]:
+    for language in (english, korean):
+        text = language.NEGATION.sub(" ", text)
+    return {each[0] for word in words(text) if (each := terms(word))}
+
+
+def _scripts(text: str) -> Counter[str]:
+    """Words by their script. A word's last letter decides, since a borrowed stem takes a native ending."""
+    endings = (letters[-1] for word in text.split() if (letters := [each for each in word if each.isalpha()]))
+    scripts = (unicodedata.name(letter, _LATIN).partition(" ")[0] for letter in endings)
+    return Counter(_SAME_WRITING.get(script, script) for script in scripts)

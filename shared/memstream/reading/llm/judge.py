@@ -1,0 +1,40 @@
+"""The judge with an LLM, for the pairs that no reading call saw."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from memstream.memory.claims import RecordedClaim
+from memstream.memory.verdicts import Relation
+from memstream.providers.llms.chat import Asker
+from memstream.providers.protocols import BadReplyError, Usage
+from memstream.reading.llm import tasks
+from memstream.reading.llm.cutting import shortened
+from memstream.reading.protocols import Pair
+
+_PAIRS_A_CALL = 30
+_LONGEST_STATEMENT = 600
+
+
+class LlmJudge:
+    def __init__(self, asker: Asker, name: str) -> None:
+        self._asker = asker
+        self.name = name
+
+    async def judge(self, pairs: Sequence[Pair], usage: Usage) -> list[Relation]:
+        batches = [pairs[start : start + _PAIRS_A_CALL] for start in range(0, len(pairs), _PAIRS_A_CALL)]
+        verdicts = await self._asker.each(partial(self._judge, usage=usage), batches)
+        return [verdict for batch in verdicts for verdict in batch]
+
+    async def _judge(self, pairs: Sequence[Pair], usage: Usage) -> list[Relation]:
+        shown = [
+            {"n": n, "earlier": _dated(earlier), "later": _dated(later)} for n, (earlier, later) in enumerate(pairs, 1)
+        ]
+        reply = await self._asker.ask(tasks.JUDGE, {"pairs": shown}, usage)
+        verdicts = sorted(reply.verdicts, key=lambda one: one.pair)
+        if [one.pair for one in verdicts] != [one["n"] for one in shown]:
+            raise BadReplyError("The model's reply does not give each pair one verdict")
+        return [one.verdict for one in verdicts]
+
+
+def _dated(recorded: RecordedClaim) -> str:
+    return f"{recorded.said_at.date()}: {shortened(recorded.claim.text, _LONGEST_STATEMENT)}"

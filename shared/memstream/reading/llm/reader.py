@@ -1,0 +1,40 @@
+"""The reader with an LLM. One call reads a window, and judges its claims against the memories that it was shown."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from memstream.providers.llms.chat import Asker
+from memstream.providers.protocols import BadReplyError, Usage
+from memstream.reading.llm import tasks
+from memstream.reading.llm.calls import Call, plan_calls
+from memstream.reading.llm.claims import reads_from
+from memstream.reading.llm.grounding import DRIFTED, drifted, find_quote
+from memstream.reading.protocols import Known, Read
+from memstream.reading.windows import Window
+
+
+class LlmReader:
+    def __init__(self, asker: Asker, name: str) -> None:
+        self._asker = asker
+        self.name = name
+
+    async def read(self, windows: Sequence[Window], known: Sequence[Known], usage: Usage) -> list[Read]:
+        calls = await asyncio.to_thread(plan_calls, windows, known)
+        replies = await self._asker.each(partial(self._ask, usage=usage), calls)
+        return await asyncio.to_thread(reads_from, windows, list(zip(calls, replies, strict=True)), self.name)
+
+    async def _ask(self, call: Call, usage: Usage) -> tasks.Found:
+        for task in (tasks.READ, tasks.READ_UNTRANSLATED):
+            found = await self._asker.ask(task, call.data, usage)
+            if any(claim.turn not in call.excerpts for claim in found.claims):
+                raise BadReplyError("The model's reply names a turn that it was not given")
+            if not any(_is_translated(claim, call) for claim in found.claims):
+                return found
+        raise BadReplyError(DRIFTED)
+
+
+def _is_translated(claim: tasks.FoundClaim, call: Call) -> bool:
+    """The quote may have been translated too."""
+    excerpt = call.excerpts[claim.turn]
+    return drifted(claim.text, find_quote(claim.quote, excerpt.text) or excerpt.text, excerpt.around)

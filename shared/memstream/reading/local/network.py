@@ -1,0 +1,73 @@
+"""One of the two trained networks, on onnxruntime."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memstream.providers.embedders.adapter import Adapter
+from memstream.providers.embedders.cache import DEFAULT_MODEL, prepared, prepared_with
+from memstream.providers.embedders.encoder import Graph
+from memstream.providers.embedders.manifest import Manifest
+from memstream.providers.embedders.tokeniser import UnigramTokeniser
+from memstream.providers.embedders.vocabulary import Vocabulary
+from memstream.providers.protocols import ProviderError
+from memstream.reading.local.adapters import base_of, name_of
+from memstream.reading.local.inputs import Input, Mark
+from memstream.settings import Settings
+
+Floats = NDArray[np.float32]
+
+_BATCH_TOKENS = 512
+
+
+def open_vocabulary(settings: Settings) -> tuple[Vocabulary, UnigramTokeniser]:
+    folder = prepared(f"local:{base_of(settings)}", settings.cache_dir)
+    vocabulary = Vocabulary(folder, Manifest.read(folder))
+    if not isinstance(vocabulary.tokeniser, UnigramTokeniser):
+        raise ProviderError(f"MEMSTREAM_BASE_MODEL is not a copy of {DEFAULT_MODEL}")
+    return vocabulary, vocabulary.tokeniser
+
+
+class Network:
+    def __init__(self, adapter: Adapter, settings: Settings) -> None:
+        self.name = name_of(adapter)
+        self._vocabulary, self.tokeniser = open_vocabulary(settings)
+        self._graph = Graph(prepared_with(adapter, base_of(settings), settings.cache_dir))
+        self._mark_sums = mark_bits(np.arange(2 ** len(Mark))) @ adapter["marks"]
+        self._head, self._bias = adapter["head.weight"].T, adapter["head.bias"]
+
+    def run(self, inputs: Sequence[Input]) -> list[Floats]:
+        """Each input's outputs, a row for each token. They do not depend on the other inputs."""
+        outputs: dict[int, Floats] = {}
+        for places in _batches(inputs):
+            ids = np.concatenate([inputs[place].ids for place in places])
+            marks = np.concatenate([inputs[place].marks for place in places])
+            lengths = np.array([len(inputs[place].ids) for place in places], np.int32)
+            states = self._graph.states(self._vocabulary.vectors(ids) + self._mark_sums[marks], lengths)
+            for place, own in zip(places, np.split(states, np.cumsum(lengths)[:-1]), strict=True):
+                outputs[place] = own @ self._head + self._bias
+        return [outputs[place] for place in range(len(inputs))]
+
+
+def mark_bits(marks: NDArray[np.int64]) -> Floats:
+    return (marks[..., None] >> np.arange(len(Mark)) & 1).astype(np.float32)
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def _batches(inputs: Sequence[Input]) -> Iterator[list[int]]:
+    """Only inputs of one length share a batch. Padding changes the order of attention's sums, and so its last bits,
+    which rounding to 8 bits can blow up into another verdict."""
+    batch: list[int] = []
+    for place in sorted(range(len(inputs)), key=lambda place: len(inputs[place].ids)):
+        length = len(inputs[place].ids)
+        if batch and (length != len(inputs[batch[0]].ids) or length * len(batch) >= _BATCH_TOKENS):
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch

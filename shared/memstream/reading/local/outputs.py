@@ -1,0 +1,45 @@
+"""What the reader's network says of each token. A claim's or a turn's answer is the mean over its tokens."""
+
+from itertools import accumulate
+from typing import Final
+
+from memstream.memory.claims import Aspect
+from memstream.memory.verdicts import Relation
+from memstream.models.memories import MemoryType
+from memstream.models.topics import TOPICS
+from memstream.reading.labels import LABELS
+
+ROLES: Final = ("other", "claim", "quoted", "unreal", "forget")
+ASPECTS: tuple[Aspect, ...] = ("state", "event", "plan")
+VALUES = ("other", "name", "home", "who", "at")
+TYPES: tuple[MemoryType, ...] = ("semantic", "episodic", "procedural")
+TALK = ("other", "request", "passing")
+"""What a turn with no claim is, for the signals of its classification."""
+
+_WIDTHS = {
+    # Of a token: what it is part of, whether a claim opens or closes with it, and whether it is a name or a place.
+    "role": len(ROLES),
+    "opens": 1,
+    "closes": 1,
+    "value": len(VALUES),
+    # Of a claim.
+    "label": len(LABELS),
+    "topics": len(TOPICS),
+    "aspect": len(ASPECTS),
+    "importance": 1,
+    "needs_question": 1,
+    # Of a turn.
+    "type": len(TYPES),
+    "small_talk": 1,
+    "make_believe": 1,
+    "talk": len(TALK),
+}
+WIDTH = sum(_WIDTHS.values())
+COLUMNS = {
+    name: slice(end - _WIDTHS[name], end) for name, end in zip(_WIDTHS, accumulate(_WIDTHS.values()), strict=True)
+}
+ORDINARY_IMPORTANCE = 6
+"""The network gives the difference from this."""
+
+VERDICTS: tuple[Relation, ...] = ("distinct", "same", "refines", "replaces")
+"""The judge's network has these outputs, averaged over a pair's tokens."""
