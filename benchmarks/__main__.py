@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import footprint, latency, scaling
+from benchmarks.speed import footprint, latency, pipeline, scaling
 from benchmarks.speed.figures import HEADER, Figure, plot
 
-PARTS = ("latency", "static", "scaling", "memory")
+PARTS = ("latency", "static", "pipeline", "scaling", "memory")
 
 
 def main() -> None:
@@ -24,6 +24,7 @@ def main() -> None:
         "static": lambda folder: (
             replace(one, name=f"{one.name}, static") for one in latency.measure("static", folder, arguments.stock)
         ),
+        "pipeline": lambda folder: [pipeline.measure(folder)],
         "scaling": lambda folder: [scaling.measure(folder)],
         "memory": lambda folder: footprint.measure(folder, arguments.watch),
     }

@@ -1,22 +1,45 @@
-"""For tests that have a reader talk to the loopback server."""
+"""For tests that have the models talk to the loopback server."""
 
+from uuid import uuid4
+
+from memstream.memory.readings import ReadTurn
 from memstream.models.turns import RecordedTurn
-from memstream.providers.protocols import Prompted, Usage
-from memstream.providers.readers import open_reader
+from memstream.providers.protocols import Usage
+from memstream.reading.models import Models
+from memstream.reading.protocols import Known
+from memstream.reading.windows import EarlierTurn, Window
 from memstream.settings import Settings
-from tests.remembering import START, classifier
+from tests.remembering import START
 
 
-def reader_of(llm, **settings):
-    return open_reader(Settings(llm=llm, **settings), classifier())
+def models_of(llm, **settings):
+    models = Models(Settings(llm=llm, **settings))
+    assert models.reader, "a missing key is said at once"
+    return models
 
 
 def said(text, role="user", after=None):
     """A turn, `after` an assistant's."""
-    previous = after and RecordedTurn(id="0", role="assistant", content=after, occurred_at=START)
-    return Prompted(RecordedTurn(id="1", role=role, content=text, occurred_at=START), previous)
+    before = [EarlierTurn("0", "assistant", None, after, START, None)] if after else []
+    return Window(RecordedTurn(id=uuid4().hex, role=role, content=text, occurred_at=START), before)
 
 
-async def extracted(reader, text, usage=None):
-    (claims,) = await reader.extract([said(text)], usage or Usage())
+def to_summarise(text, role="user"):
+    return ReadTurn(said(text, role).turn)
+
+
+def known(text, agent_id=None):
+    return Known(uuid4(), text, agent_id, None, 5, START)
+
+
+async def read(models, *windows, known=(), usage=None):
+    return await models.reader.read(windows, known, usage or Usage())
+
+
+async def claims_in(models, *windows, usage=None):
+    return [one.claims for one in await read(models, *windows, usage=usage)]
+
+
+async def extracted(models, text, usage=None):
+    (claims,) = await claims_in(models, said(text), usage=usage)
     return claims

@@ -85,13 +85,14 @@ def call(tool, /, **arguments):
     return Reply("", calls=((tool, arguments),))
 
 
-def claims(*found):
-    return answer({"claims": found})
+def claims(*found, asides=(), make_believe=()):
+    return answer({"claims": found, "asides": asides, "make_believe": make_believe})
 
 
 def claim(quote, **fields):
-    plain = {"turn": 1, "quote": quote, "text": quote, "kind": "personal", "importance": 5, "subject": "user"}
-    return plain | {"attribute": "", "value": "", "polarity": True, "exclusive": False, "changed": False} | fields
+    plain = {"id": "c1", "turn": 1, "quote": quote, "text": quote, "kind": "personal", "topics": [], "importance": 5}
+    unsaid = dict.fromkeys(("subject", "since", "until", "name", "home"), "")
+    return plain | unsaid | {"aspect": "state", "same": [], "refines": [], "replaces": []} | fields
 
 
 @dataclass(frozen=True)
@@ -170,6 +171,8 @@ class ProviderServer:
 
     def always(self, reply, task=None):
         self._standing[task] = reply
+        if task and reply is RIGHT:
+            del self._standing[task]
 
     def reply_to(self, request):
         if rejection := self._rejection(request):
@@ -277,7 +280,9 @@ def _right_text(request):
 def _right_answer(task, data):
     if task == "extract":
         said = [(turn["n"], each) for turn in data["turns"] for each in re.split(r"(?<=[.!?])\s+|\n", turn["text"])]
-        return {"claims": [claim(sentence, turn=n) for n, sentence in said if sentence and not sentence.endswith("?")]}
+        stated = [(n, sentence) for n, sentence in said if sentence and not sentence.endswith("?")]
+        found = [claim(sentence, turn=n, id=f"c{number}") for number, (n, sentence) in enumerate(stated, 1)]
+        return {"claims": found, "asides": [], "make_believe": []}
     if task == "judge":
         return {"verdicts": [{"pair": pair["n"], "verdict": "distinct"} for pair in data["pairs"]]}
     if task == "merge":

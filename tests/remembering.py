@@ -1,72 +1,54 @@
-"""Turns in, memories out, through the pure functions alone."""
+"""Turns in, memories out, through the local models and the pure functions alone."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
-from importlib.resources import files
 
-from memstream.memory.claims import RecordedClaim, claim_id
-from memstream.memory.classifier import Classifier
-from memstream.memory.extract import describe, extract
+from benchmarks.remembering import LocalModels
 from memstream.memory.fold import fold
+from memstream.memory.rereading import identified
 from memstream.models.turns import RecordedTurn
+from memstream.reading.replay import recorded, windows_of
 
 START = datetime(2026, 5, 1, 10, tzinfo=UTC)
+MODELS = LocalModels()
 
 
-@cache
-def classifier():
-    return Classifier.from_bytes(files("memstream.memory").joinpath("classifier.npz").read_bytes())
-
-
-def day(number):
-    return START + timedelta(days=number)
-
-
-@dataclass(frozen=True)
-class Said:
-    text: str
-    on: int
-    speaker: str | None = None
-    agent_id: str | None = None
-    direct: bool = False
-    """Written through the API, and so kept whatever the classifier thinks of it."""
-
-
-def claims_of(said):
-    turn = RecordedTurn(id=str(said.on), role="user", content=said.text, occurred_at=day(said.on), speaker=said.speaker)
-    claims = [describe(said.text, turn, classifier())] if said.direct else extract(turn, None, classifier())
+def chat(*lines):
+    """Turns of one conversation, a minute apart. A line that starts with "A: " is the assistant's."""
     return [
-        RecordedClaim(
-            id=claim_id(turn.conversation_id, turn.id, claim),
-            claim=claim,
-            turn_id=turn.id,
-            conversation_id=turn.conversation_id,
-            agent_id=said.agent_id,
-            speaker=said.speaker,
-            metadata={},
-            said_at=turn.occurred_at,
-            entry=(0, 0),
-            position=position,
-            recorded_at=turn.occurred_at,
+        RecordedTurn(
+            id=str(number),
+            role="assistant" if line.startswith("A: ") else "user",
+            content=line.removeprefix("A: "),
+            occurred_at=START + timedelta(minutes=number),
         )
-        for position, claim in enumerate(claims)
+        for number, line in enumerate(lines)
     ]
 
 
-def told(*turns, direct=False):
-    """The claims of these turns. Plain texts are said a day apart."""
-    said = [turn if isinstance(turn, Said) else Said(turn, on, direct=direct) for on, turn in enumerate(turns)]
-    return [claim for one in said for claim in claims_of(one)]
+def read(*lines):
+    """What the reader makes of each of the user's turns in one conversation."""
+    return MODELS.reader.read_now(list(windows_of(chat(*lines))))
 
 
-def remember(*turns, direct=False):
-    return fold(told(*turns, direct=direct), [])
+def told(*said, direct=False):
+    """The claims of texts said a day apart, each in a conversation of its own. `direct` keeps each whole."""
+    turns = [
+        RecordedTurn(
+            id=str(day), conversation_id=str(day), role="user", content=text, occurred_at=START + timedelta(day)
+        )
+        for day, text in enumerate(said)
+    ]
+    if not direct:
+        return MODELS.claims(turns)
+    return [
+        one for turn in turns for one in recorded(turn, (0, 0), identified(turn, [MODELS.reader.describe(turn)], []))
+    ]
+
+
+def remember(*said, direct=False):
+    claims = told(*said, direct=direct)
+    return fold(claims, MODELS.verdicts(claims), [])
 
 
 def texts(memories, status="active"):
     return [memory.wording.text for memory in memories if memory.status == status]
-
-
-def sources(memory):
-    return {int(claim.turn_id) for claim in memory.claims}

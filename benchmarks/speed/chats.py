@@ -1,9 +1,9 @@
-"""Seeded chats, pieced together from the classifier's sentences."""
+"""Seeded chats, pieced together from single clauses of the training data."""
 
 import random
 from typing import Any
 
-from training.fit import DATA, generated, rows
+from training.corpus import DATA, rows
 
 _TURNS_A_CONVERSATION = 20
 _START = 1_750_000_000
@@ -13,7 +13,7 @@ _SECONDS_A_TURN = 600
 class Chats:
     def __init__(self) -> None:
         self._chance = random.Random(0)
-        labelled = [(row["label"], row["clause"]) for row in rows(DATA / "english.tsv")] + generated()
+        labelled = [(row["label"], row["clause"]) for row in rows(DATA / "clauses_en.tsv")]
         english = [(label, f"{clause.rstrip('.')}.") for label, clause in labelled if clause.isascii()]
         self._said = [clause for _, clause in english]
         self._asked = [clause for label, clause in english if label == "request"]

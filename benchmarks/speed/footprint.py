@@ -24,8 +24,8 @@ def measure(folder: Path, most_seconds: float) -> Iterator[Figure]:
     chats = Chats()
     with Deployment(folder) as service:
         service.serve()
-        workers = [service.work(stage) for stage in ("classify", "extract", "deduplicate", "consolidate", "decay")]
-        service.work("embed")
+        workers = [service.work(stage) for stage in ("classify", "consolidate", "decay")]
+        service.work("extract", "embed", "deduplicate")
         service.client.publish(chats.turns("someone", 1000))
         service.settle()
         largest = max(psutil.Process(worker.pid).memory_info().rss for worker in workers) / _MB

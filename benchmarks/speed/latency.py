@@ -13,12 +13,10 @@ from statistics import median
 from subprocess import PIPE, Popen
 from typing import Any
 
-from benchmarks.indexing import Documents
 from benchmarks.peer import open_mem0
 from benchmarks.speed.chats import Chats
 from benchmarks.speed.figures import Figure, milliseconds, p50
 from memstream import Memstream
-from memstream.models.turns import RecordedTurn
 from memstream.providers.embedders import open_embedder, prepare_embedder
 from memstream.providers.embedders.cache import DEFAULT_MODEL
 from memstream.recall.table import Floats
@@ -78,8 +76,7 @@ def measure(embedder: str, folder: Path, stock_python: Path | None) -> Iterator[
 
         http.close()  # it would lie idle for too long, and opens again by itself
         large = chats.turns("large", 6000)
-        rate, bare_rate = len(large) / load(service, large), len(large) / asyncio.run(_embedding(large, settings))
-        yield Figure("The whole pipeline", rate, "the bare embedder", bare_rate, "turns/s", "at least", 0.7)
+        load(service, large)
         yield Figure(
             "Context, 6,000 turns",
             p50(http.context("large"), chats.queries(_QUERIES)),
@@ -165,14 +162,3 @@ def _stock(python: Path, service: Deployment) -> Iterator[Callable[[str], float]
             return float(peer.stdout.readline())
 
         yield search
-
-
-async def _embedding(turns: _Turns, settings: Settings) -> float:
-    """The seconds that the model alone takes over the texts that the pipeline embeds."""
-    texts = set(Documents.of([RecordedTurn(**turn) for turn in turns]).embedded_texts(settings.assistant_passages))
-    model = await open_embedder(settings)
-    began = time.perf_counter()
-    await model.embed(list(texts))
-    seconds = time.perf_counter() - began
-    await model.aclose()
-    return seconds

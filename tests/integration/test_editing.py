@@ -82,7 +82,7 @@ def test_a_trace_says_what_each_stage_decided(user, client, service):
     user.says("I keep bees.", id="1")
     service.settle()
     trace = client.trace(user.id, "default", "1")
-    assert {step.stage for step in trace.steps} == {"classify", "extract", "embed", "deduplicate", "consolidate"}
+    assert {step.stage for step in trace.steps} == {"classify", "extract", "embed", "deduplicate"}
     assert (trace.classification.keep, trace.memories, trace.pending) == (True, user.memories(), False)
 
 

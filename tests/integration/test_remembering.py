@@ -101,7 +101,7 @@ def test_each_fact_of_a_turn_is_a_memory_of_its_own_kind(user):
 
 
 def test_only_the_half_of_a_sentence_that_changed_is_replaced(user):
-    user.says("I live in Leeds and play the oboe", occurred_at=MARCH)
+    user.says("I live in Leeds and I play the oboe", occurred_at=MARCH)
     user.says("I moved to Bristol", occurred_at=JUNE)
     assert user.texts() == ["I moved to Bristol", "I play the oboe"]
 

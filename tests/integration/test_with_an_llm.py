@@ -54,7 +54,7 @@ def extractions(model):
 
 def test_small_talk_costs_no_call_and_an_invented_claim_is_not_stored(user, model):
     user.says("You are Pico, a ferry-booking bot", role="system")
-    user.says("ok thanks", "ㅋㅋ 넵", "How do I reverse a list?")
+    user.says("ok thanks", "ㅋㅋ 넵", "Good morning!", "ありがとう！", "muchas gracias")
     assert model.requests == []
     model.script(claims(claim("I am a pilot", text="User is a 41-year-old pilot")))
     user.says("I keep bees.")
@@ -122,11 +122,48 @@ def test_a_transcript_sent_again_and_again_is_extracted_once_and_silence_costs_n
     assert len(model.requests) == calls
 
 
-def test_the_models_verdict_replaces_what_the_rules_cannot_tell(user, model):
-    user.says("I take the train to Leeds on workdays.", occurred_at="2026-03-01")
+def test_one_call_reads_a_turn_and_ends_a_memory_that_shares_no_word_with_it(user, model, service):
+    model.script(claims(claim("two beers every evening", topics=["alcohol"])))
+    user.says("two beers every evening", occurred_at="2026-03-01", conversation_id="a")
+    model.script(claims(claim("three months sober", topics=["alcohol"], replaces=["m1"])))
+    user.says("three months sober", occurred_at="2026-06-01", conversation_id="b")
+    service.settle()
+    assert (user.texts("superseded"), user.memories()[0].topics) == (["two beers every evening"], ["alcohol"])
+    assert [request.task for request in model.requests] == ["extract", "extract"]
+    assert model.requests[1].data["memories"] == {"m1": "two beers every evening"}
+
+
+def test_a_pair_that_no_reading_saw_is_judged_by_a_call_of_its_own(user, model):
+    user.says("I take the coach to Leeds on workdays.", occurred_at="2026-06-01", conversation_id="b")
     model.script(answer({"verdicts": [{"pair": 1, "verdict": "replaces"}]}), task="judge")
-    user.says("I take the coach to Leeds on workdays.", occurred_at="2026-06-01")
+    user.says("I take the train to Leeds on workdays.", occurred_at="2026-03-01", conversation_id="a")
     assert user.texts("superseded") == ["I take the train to Leeds on workdays."]
+
+
+def test_the_model_has_the_last_word_on_a_memory_that_was_given_directly(user, model, service):
+    model.always(answer({"verdicts": [{"pair": 1, "verdict": "distinct"}]}), task="judge")
+    user.client.remember(user.id, "I live in Daegu.", occurred_at="2026-03-01")
+    user.client.remember(user.id, "I moved to Ulsan.", occurred_at="2026-06-01")
+    service.settle()
+    model.always(RIGHT, task="judge")
+    assert user.texts() == ["I live in Daegu.", "I moved to Ulsan."]
+
+
+def test_the_model_is_shown_the_turns_before_and_told_of_make_believe_that_began_earlier(user, model):
+    model.always(claims(make_believe=[1]), task="extract")
+    for number in range(11):
+        user.says(f"I sail to island {number}.")
+    model.always(RIGHT, task="extract")
+    [last] = extractions(model)[-1].data["turns"]
+    assert (last["playing"], last["before"]) == (True, [["user", f"I sail to island {n}."] for n in range(2, 10)])
+
+
+def test_two_memories_that_the_model_words_as_one_are_merged(user, model, service):
+    model.script(answer({"one_fact": True, "text": "I keep 3 beehives in my Devon garden."}), task="merge")
+    user.says("I keep 3 beehives in my garden.")
+    user.says("I keep beehives in my Devon garden.")
+    service.settle()
+    assert [(one.text, len(one.sources)) for one in user.memories()] == [("I keep 3 beehives in my Devon garden.", 2)]
 
 
 def test_no_prompt_holds_two_users_or_an_image(service, model):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memstream.language.dates import date_ranges, resolve_date
+from memstream.language.dates import When, date_ranges, resolve_date
 
 TODAY = date(2026, 3, 11)  # a Wednesday
 
@@ -155,7 +155,7 @@ RECENT = st.dates(date(1990, 1, 1), date(2090, 1, 1))
 
 @pytest.mark.parametrize(("text", "day"), DAYS.items())
 def test_a_clause_names_its_day(text, day):
-    assert resolve_date(text, TODAY) == date.fromisoformat(day)
+    assert resolve_date(text, TODAY).day == date.fromisoformat(day)
 
 
 @pytest.mark.parametrize("text", NO_DAY)
@@ -180,7 +180,7 @@ def test_two_dates_are_two_spans():
 
 
 def test_decomposed_hangul_reads_the_same():
-    assert resolve_date(unicodedata.normalize("NFD", "어제 이사했어"), TODAY) == date(2026, 3, 10)
+    assert resolve_date(unicodedata.normalize("NFD", "어제 이사했어"), TODAY).day == date(2026, 3, 10)
 
 
 @SEEDED
@@ -188,18 +188,40 @@ def test_decomposed_hangul_reads_the_same():
 def test_a_full_date_reads_as_itself_on_any_day(day, today):
     korean = f"{day.year}년 {day.month}월 {day.day}일"
     for text in (day.isoformat(), f"{day:%B} {day.day}, {day.year}", f"{day.day} {day:%b %Y}", korean):
-        assert resolve_date(text, today) == day
+        assert resolve_date(text, today) == When(day, "day")
         assert date_ranges(text, today) == [(day, day)]
 
 
 @SEEDED
 @given(RECENT, st.integers(1, 999))
 def test_both_languages_count_days_alike(today, count):
-    assert resolve_date(f"{count} days ago", today) == resolve_date(f"{count}일 전", today) == today - timedelta(count)
+    assert (
+        resolve_date(f"{count} days ago", today)
+        == resolve_date(f"{count}일 전", today)
+        == When(today - timedelta(count), "day")
+    )
 
 
 @SEEDED
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=12).map(" ".join), st.dates())
 def test_any_text_on_any_day_gives_ordered_spans_and_never_raises(text, today):
     assert all(first <= last for first, last in date_ranges(text, today))
-    assert isinstance(resolve_date(text, today), date | None)
+    assert isinstance(resolve_date(text, today), When | None)
+
+
+@pytest.mark.parametrize(
+    ("text", "lies", "expected"),
+    [
+        ("wanna run a half marathon in october", None, When(date(2026, 10, 1), "month")),
+        ("signed up for a race in october", "future", When(date(2026, 10, 1), "month")),
+        ("knee surgery in october", "past", When(date(2025, 10, 1), "month")),
+        ("my exam is on Friday", "past", When(date(2026, 3, 13), "day")),
+        ("내년에 유학 가", "future", When(date(2027, 3, 11), "year")),
+        ("I graduated in 2009", "past", When(date(2009, 1, 1), "year")),
+        ("I moved last week", "past", When(date(2026, 3, 4), "month")),
+        ("no running until Friday", None, When(date(2026, 3, 13), "day", is_end=True)),
+        ("금요일까지 술 못 마셔", None, When(date(2026, 3, 13), "day", is_end=True)),
+    ],
+)
+def test_a_day_lies_on_the_side_that_was_meant_and_is_no_more_exact_than_was_said(text, lies, expected):
+    assert resolve_date(text, TODAY, lies) == expected

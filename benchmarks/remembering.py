@@ -1,0 +1,59 @@
+"""What the pipeline makes of some turns with no LLM, by the same functions but with no server."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memstream.memory.claims import RecordedClaim
+from memstream.memory.fold import Folded, fold
+from memstream.memory.rereading import identified
+from memstream.memory.verdicts import Verdict
+from memstream.models.turns import RecordedTurn
+from memstream.providers.embedders.cache import prepared
+from memstream.providers.embedders.encoder import Encoder
+from memstream.reading.local.adapters import WEIGHTS, adapter_of
+from memstream.reading.local.judge import LocalJudge
+from memstream.reading.local.network import Network
+from memstream.reading.local.reader import LocalReader
+from memstream.reading.replay import recorded, verdicts_on, windows_of
+from memstream.settings import Settings
+
+
+class LocalModels:
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._weights = weights
+
+    @cached_property
+    def reader(self) -> LocalReader:
+        return LocalReader(Network(adapter_of("reader", self._weights), Settings()))
+
+    @cached_property
+    def judge(self) -> LocalJudge:
+        return LocalJudge(Network(adapter_of("judge", self._weights), Settings()))
+
+    def claims(self, turns: Sequence[RecordedTurn]) -> list[RecordedClaim]:
+        """Takes one user's turns in the order in which they were said."""
+        windows = list(windows_of(turns))
+        return [
+            claim
+            for number, (window, read) in enumerate(zip(windows, self.reader.read_now(windows), strict=True))
+            for claim in recorded(window.turn, (0, number), identified(window.turn, read.claims, []))
+        ]
+
+    def verdicts(self, claims: Sequence[RecordedClaim]) -> list[Verdict]:
+        return asyncio.run(verdicts_on(claims, self.judge, self._embed))
+
+    def memories(self, turns: Sequence[RecordedTurn]) -> list[Folded]:
+        claims = self.claims(turns)
+        return fold(claims, self.verdicts(claims), [])
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(prepared("local", Settings().cache_dir))
+
+    async def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return np.array([self._encoder.encode([self._encoder.vocabulary.tokenise(text)])[0] for text in texts])
