@@ -2,10 +2,9 @@
 
     python -m benchmarks.llm HISTORY.json… [--lane bulk] [--relay FOLDER]
 
-Tokens are those of OpenAI's o200k_base, with the schema.
-The real SDK talks to a loopback server. With --relay, each prompt is written to FOLDER/N.prompt, whoever plays the model
-writes FOLDER/N.reply, and the memories are scored. Without it the local models answer, so that the memories which later
-prompts show are about as many, and as long, as an LLM's would be.
+Tokens are those of OpenAI's o200k_base, the schema included. The real SDK talks to a loopback server. With --relay,
+each prompt is written to FOLDER/N.prompt, whoever plays the model writes FOLDER/N.reply, and the memories are scored.
+Without it the local reader answers, so that later prompts show about as many memories as they would with an LLM.
 """
 
 import argparse
@@ -101,7 +100,8 @@ def main() -> None:
     exchanges = sum(turn["role"] == "user" for history in histories for turn in history["turns"])
     parts = ", ".join(f"{task} {total / exchanges:,.0f}" for task, total in tokens.items())
     print(
-        f"{exchanges} exchanges, {len(model.requests)} calls: {tokens.total() / exchanges:,.0f} tokens an exchange ({parts})"
+        f"{exchanges} exchanges, {len(model.requests)} calls: {tokens.total() / exchanges:,.0f} tokens an exchange"
+        f" ({parts})"
     )
     if arguments.relay:
         print(*(f"  {one.measure}: {one.detail}" for one in marks if not one.holds), shown(marks), sep="\n")

@@ -284,7 +284,7 @@ def _right_answer(task, data):
         found = [claim(sentence, turn=n, id=f"c{number}") for number, (n, sentence) in enumerate(stated, 1)]
         return {"claims": found, "asides": [], "make_believe": []}
     if task == "judge":
-        return {"verdicts": [{"pair": pair["n"], "verdict": "distinct"} for pair in data["pairs"]]}
+        return {"verdicts": [{"pair": int(pair), "verdict": "distinct"} for pair in data["pairs"]]}
     if task == "merge":
         return {"one_fact": False, "text": ""}
     lines = [f"{turn['who']}: {turn['text'][:60]}" for turn in data["turns"]]

@@ -13,7 +13,7 @@ secretName: memstream
 # Other variables for every pod, such as MEMSTREAM_LLM.
 env: {}
 
-# A ReadWriteMany claim for the embedding model. Without one, each api and embed pod fetches the model as it starts.
+# A ReadWriteMany claim for the models. Without one, each pod that runs a model fetches it as it starts.
 modelCacheClaim: ""
 
 api:
@@ -33,16 +33,20 @@ worker:
     limits: { memory: 512Mi }
 
 stages:
-  classify: {}
+  classify:
+    resources: # with an LLM it runs the local reader, to tell small talk
+      limits: { memory: 3Gi }
   extract:
     maxReplicas: 8
     backlogPerReplica: 100
+    resources: &model
+      requests: { cpu: "1", memory: 768Mi }
+      limits: { memory: 3Gi } # converting a model, once, takes far more than running it
   embed:
     maxReplicas: 8
-    resources:
-      requests: { cpu: "1", memory: 768Mi }
-      limits: { memory: 3Gi } # converting the model, once, takes far more than running it
-  deduplicate: {}
+    resources: *model
+  deduplicate:
+    resources: *model
   consolidate: {}
   decay:
     maxReplicas: 2

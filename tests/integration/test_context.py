@@ -1,5 +1,7 @@
 """Context and search."""
 
+import re
+
 import pytest
 
 from memstream import AsyncMemstream, Memstream
@@ -43,7 +45,7 @@ def test_a_context_stays_in_its_budget_says_nothing_twice_and_lists_what_it_show
     context = english.context("Which instrument do I play?", max_tokens=budget, conversation_id="default")
     assert len(context.text) / 4 <= context.tokens <= budget
     # A memory is repeated beside its turn only to add the day that "last summer" meant.
-    undated = "\n".join(line for line in context.text.splitlines() if "(on 20" not in line)
+    undated = "\n".join(line for line in context.text.splitlines() if not re.search(r"\((on|in) 20", line))
     assert all(undated.count(row[0]) <= 1 for row in FACTS)
     assert all(one.text in context.text for one in (*context.memories, *context.turns, *context.recent))
 

@@ -159,11 +159,11 @@ def test_the_model_is_shown_the_turns_before_and_told_of_make_believe_that_began
 
 
 def test_two_memories_that_the_model_words_as_one_are_merged(user, model, service):
-    model.script(answer({"one_fact": True, "text": "I keep 3 beehives in my Devon garden."}), task="merge")
-    user.says("I keep 3 beehives in my garden.")
-    user.says("I keep beehives in my Devon garden.")
+    model.script(answer({"one_fact": True, "text": "In Devon I keep beehives in my back garden."}), task="merge")
+    user.says("I keep beehives in my back garden.")
+    user.says("I keep beehives in my back garden in Devon.")
     service.settle()
-    assert [(one.text, len(one.sources)) for one in user.memories()] == [("I keep 3 beehives in my Devon garden.", 2)]
+    assert [(one.text, len(one.sources)) for one in user.memories()] == [("In Devon I keep beehives in my back garden.", 2)]
 
 
 def test_no_prompt_holds_two_users_or_an_image(service, model):

@@ -94,7 +94,7 @@ volumes:
   - name: tmp
     emptyDir: {}
   - name: cache
-    {{- if and $values.modelCacheClaim (has .component (list "api" "embed")) }}
+    {{- if and $values.modelCacheClaim (has .component (list "api" "classify" "extract" "embed" "deduplicate")) }}
     persistentVolumeClaim: { claimName: {{ quote $values.modelCacheClaim }} }
     {{- else }}
     emptyDir: {}

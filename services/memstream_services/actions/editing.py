@@ -81,13 +81,14 @@ async def edit(
         await claims.set_words(user, own, rewording.reading.text)
         await pipeline.start(user, "embed_claims", [last.turn_key], "live")
         present = {one.id for one in await claims.by_ids(user, [other for other, _ in rewording.relations])}
-        ruled.append(
+        ruled.insert(
+            0,
             Decision(
                 action="edit",
                 claim_id=last.id,
                 decided_at=now,
                 wording=_reworded(family.memory.wording, rewording.reading),
-            )
+            ),
         )
         ruled += _consequences(last.id, [one for one in rewording.relations if one[0] in present], now)
     await folding.decide(user, ruled)

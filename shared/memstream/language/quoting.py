@@ -2,6 +2,8 @@
 
 import re
 
+from memstream.language.secrets import MASK
+
 Span = tuple[int, int]
 
 DELETED = "[deleted]"
@@ -11,7 +13,7 @@ _BLOCK = re.compile(
     rf"""<memory_context>.*?(?:</memory_context>|\Z)
       | (?P<fence>```|~~~(?=\w*\n)|\"\"\").*?(?:(?P=fence)|\Z)
       | ^[ \t]*+>[^\n]*
-      | {re.escape(DELETED)}""",
+      | {re.escape(DELETED)} | {re.escape(MASK)}""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _CONTEXT_START, _CONTEXT_END = "<memory_context>", "</memory_context>"
@@ -23,7 +25,7 @@ _QUOTATION = re.compile(
 
 
 def blocks(text: str) -> list[Span]:
-    """Code, quoted lines, deleted words and a context of ours that was pasted back. No reader is shown these."""
+    """Code, quoted lines, deleted words, secrets and a context of ours that was pasted back. No reader is shown these."""
     end = text.find(_CONTEXT_END)
     # Whoever pasted the context may have lost its opening tag.
     start = end + len(_CONTEXT_END) if end >= 0 and _CONTEXT_START not in text[:end] else 0

@@ -68,10 +68,11 @@ def claim_of(turn: RecordedTurn, spans: Sequence[Span], text: str, meaning: Mean
 
 
 def may_be_claims(spans: Sequence[Span], content: str) -> list[bool]:
-    """Words inside quotation marks are somebody's speech, and a statement about a secret is not worth its risk."""
+    """Words inside quotation marks are somebody's speech, and those that lead up to a secret say nothing without it."""
     quoted = quotations(content) if spans else []
     return [
-        MASK not in content[start:end] and not any(first <= start and end <= last for first, last in quoted)
+        MASK not in content[start : end + len(MASK) + 2]
+        and not any(first <= start and end <= last for first, last in quoted)
         for start, end in spans
     ]
 

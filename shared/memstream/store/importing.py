@@ -32,7 +32,7 @@ async def add_deleted_conversation(user: LockedUser, one: records.DeletedConvers
 
 async def inherit_memory(user: LockedUser, one: records.MemoryRecord) -> list[UUID]:
     """Stores the verdicts that a memory of release 0.1 implies, and returns its claims."""
-    outcome = one.id, one.text, one.valid_to, one.superseded_by, one.updated_at
+    outcome = one.id, one.text, one.valid_to and one.valid_to.isoformat(), one.superseded_by, one.updated_at
     await user.db.execute(_SQL["inherit_memory"], user.key, *outcome)
     return [row["id"] for row in await user.db.fetch(_SQL["inherited_claims"], user.key, one.id)]
 

@@ -102,6 +102,7 @@ async def search_memories(caller: Reading, body: shapes.Search) -> _Json:
     fields = {"query": body.query, "now": body.reference_date, "limit": body.top_k if scope.is_whole_user else MAX_PAGE}
     narrowed = {"agent_id": scope.agent_id, "conversation_id": scope.run_id, "metadata": scope.metadata}
     found, _ = await search(caller, body.threshold, user_id=scope.user_id, **fields, **narrowed)
+    scope = scope.model_copy(update={"run_id": None})  # search has applied it, and a result shows only some sources
     return {"results": [shapes.shown(one, scope.user_id) for one in found if scope.holds(one)][: body.top_k]}
 
 

@@ -9,7 +9,14 @@ const EVENTS = { said: "Said", repeated: "Said again", replaced: "Replaced", sup
 export const labels = (memory) => h("span.labels", tag(memory.type), tag("plain", memory.kind),
   memory.subject !== "user" && tag("plain", `about ${memory.subject}`),
   memory.status !== "active" && tag("warning", memory.status === "superseded" ? "replaced" : memory.status),
-  memory.pinned && tag("warning", "pinned"), h("span.muted", day(memory.happened_on ? `${memory.happened_on}T12:00` : memory.valid_from)));
+  memory.pinned && tag("warning", "pinned"), h("span.muted", when(memory)));
+
+// No more exactly than it was said.
+function when({ happened_on, happened_precision, valid_from }) {
+  if (happened_precision === "year") return happened_on.slice(0, 4);
+  if (happened_precision === "month") return happened_on.slice(0, 7);
+  return day(happened_on ? `${happened_on}T12:00` : valid_from);
+}
 
 const source = (one) => h("li", words("blockquote", one.quote), h("small.muted.words", `${one.conversation_id} / ${one.turn_id}`));
 

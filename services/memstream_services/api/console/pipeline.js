@@ -7,7 +7,7 @@ import { latencyPlot, memoriesPlot } from "./plots.js";
 
 const BEHIND_SECONDS = 5;
 const JOBS = {
-  classify: "Records the turn. Keep or skip?",
+  classify: "Records the turn. Worth reading?",
   extract: "Draws claims with their quotes.",
   embed: "Makes vectors of turns and claims.",
   deduplicate: "New, the same, or replacing?",
@@ -67,5 +67,5 @@ export function pipeline() {
       await pause(2000);
     } while (flow.isConnected);
   })();
-  return [heading("Pipeline", "Every turn is embedded for search. What classify keeps becomes memories."), flow, plots, card("Dead letters", letters)];
+  return [heading("Pipeline", "Every turn is embedded for search. What extract finds in it becomes memories."), flow, plots, card("Dead letters", letters)];
 }

@@ -32,7 +32,7 @@ _READ_MILLISECONDS = 1_000
 _TICK_SECONDS = 1
 _CLOCK_SECONDS = 5
 # Behind an LLM a worker holds little more than it is asking about, so that the rest is there for other workers.
-_LLM_BATCH: dict[Lane, int] = {"live": 4, "bulk": 8}
+_LLM_BATCH: dict[Lane, int] = {"live": 4, "bulk": 12}
 
 
 class StageApp:

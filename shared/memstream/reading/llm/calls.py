@@ -14,7 +14,7 @@ from memstream.reading.windows import Window
 
 # Small enough that a reply fits its token limit and comes within the timeout, even where every sentence is a fact.
 _BYTES_A_CALL = 1_600
-_TURNS_A_CALL = 8
+_TURNS_A_CALL = 12
 _MEMORIES_A_CALL = 30
 _MEMORY_CHARACTERS = 200
 _PREVIOUS_CHARACTERS, _EARLIER_CHARACTERS = 400, 160

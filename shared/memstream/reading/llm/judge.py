@@ -26,12 +26,15 @@ class LlmJudge:
         return [verdict for batch in verdicts for verdict in batch]
 
     async def _judge(self, pairs: Sequence[Pair], usage: Usage) -> list[Relation]:
-        shown = [
-            {"n": n, "earlier": _dated(earlier), "later": _dated(later)} for n, (earlier, later) in enumerate(pairs, 1)
-        ]
-        reply = await self._asker.ask(tasks.JUDGE, {"pairs": shown}, usage)
+        statements = {one.id: one for pair in pairs for one in pair}  # each is in several pairs, and is shown once
+        names = {claim_id: f"s{number}" for number, claim_id in enumerate(statements, 1)}
+        data = {
+            "statements": {names[claim_id]: _dated(one) for claim_id, one in statements.items()},
+            "pairs": {number: [names[one.id] for one in pair] for number, pair in enumerate(pairs, 1)},
+        }
+        reply = await self._asker.ask(tasks.JUDGE, data, usage)
         verdicts = sorted(reply.verdicts, key=lambda one: one.pair)
-        if [one.pair for one in verdicts] != [one["n"] for one in shown]:
+        if [one.pair for one in verdicts] != list(range(1, len(pairs) + 1)):
             raise BadReplyError("The model's reply does not give each pair one verdict")
         return [one.verdict for one in verdicts]
 

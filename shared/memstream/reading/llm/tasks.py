@@ -102,8 +102,8 @@ READ_UNTRANSLATED = Task(
 JUDGE = Task(
     "judge",
     f"""You keep the long-term memory of a chat assistant. {_DATA}
-Each pair holds two statements by one person. Give every pair a verdict, in JSON: \
-{{"verdicts": [{{"pair": its n, "verdict": ...}}]}}.
+Each pair names an earlier and a later statement by one person. Give every pair a verdict, in JSON: \
+{{"verdicts": [{{"pair": its number, "verdict": ...}}]}}.
 same: the later one repeats the earlier, and adds nothing that matters.
 refines: it says all that the earlier does, with more detail.
 replaces: it shows that the earlier is no longer true, or that a goal was reached or dropped. A plan, an old story or \

@@ -28,8 +28,9 @@ CREATE INDEX verdicts_by_earlier ON verdicts (user_key, earlier);
 
 -- Release 0.1 stored no verdicts: its rules decided again at every fold. This stores those that fold the claims of one
 -- of its memories back into that memory. The upgrade calls it, and so does the import of a 0.1 export.
+-- `ended_at` is text, so that it keeps its offset.
 CREATE FUNCTION inherit_memory(
-    owner bigint, memory uuid, words text, ended_at timestamptz, successor uuid, decided_at timestamptz
+    owner bigint, memory uuid, words text, ended_at text, successor uuid, decided_at timestamptz
 ) RETURNS void LANGUAGE sql AS $$
     WITH said AS (
         SELECT claim.id, claim.inherited_from, claim.body ->> 'text' AS text, turn.occurred_at,
@@ -41,7 +42,7 @@ CREATE FUNCTION inherit_memory(
     ), opening AS (
         SELECT * FROM own ORDER BY place LIMIT 1
     ), ending AS (
-        SELECT id, occurred_at = ended_at AND place > (SELECT max(place) FROM own) AS said_so
+        SELECT id, occurred_at = ended_at::timestamptz AND place > (SELECT max(place) FROM own) AS said_so
         FROM said WHERE inherited_from = successor ORDER BY 2 DESC, place LIMIT 1
     ), judged AS (
         INSERT INTO verdicts (user_key, earlier, later, relation, judge, standing)
@@ -73,6 +74,6 @@ UPDATE memories SET reworded = true WHERE id IN (
 );
 
 SELECT count(inherit_memory(
-    user_key, id, body ->> 'text', (body ->> 'valid_to')::timestamptz, (body ->> 'superseded_by')::uuid, updated_at
+    user_key, id, body ->> 'text', body ->> 'valid_to', (body ->> 'superseded_by')::uuid, updated_at
 ))
 FROM memories WHERE status = 'superseded' OR jsonb_array_length(body -> 'sources') > 1;
