@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import asyncpg
 import httpx
@@ -110,6 +110,16 @@ class Deployment:
 
     def script(self, statements):
         asyncio.run(self._connected(lambda connection: connection.execute(statements)))
+
+    @contextmanager
+    def locking(self, table):
+        with asyncio.Runner() as runner:
+            connection = runner.run(asyncpg.connect(self.database_url))
+            try:
+                runner.run(connection.execute(f"BEGIN; LOCK TABLE {table}"))
+                yield
+            finally:
+                runner.run(connection.close())
 
     def program(self, name):
         """One of Postgres's own, of the server's version."""

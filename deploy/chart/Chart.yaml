@@ -2,5 +2,5 @@ apiVersion: v2
 name: memstream
 description: Long-term memory for any chat backend. Bring your own Postgres with pgvector, and Redis.
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0

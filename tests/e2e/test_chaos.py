@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import time
+from contextlib import nullcontext
 
 import pytest
 
@@ -77,10 +78,12 @@ def test_each_stage_is_killed_in_the_middle_of_a_batch(servers, workers, seed):
     turns = history(chance)
     send(user, chance.sample(turns * 2, 2 * len(turns)))
     for stage in STAGES[:-1]:
-        doomed = workers(stage)
-        until(lambda: held(servers, stage))  # noqa: B023
-        time.sleep(chance.uniform(0, 0.03))
-        servers.kill(doomed)
+        # consolidate has so little to do that it would finish between two looks.
+        with servers.locking("summaries") if stage == "consolidate" else nullcontext():
+            doomed = workers(stage)
+            until(lambda: held(servers, stage))  # noqa: B023
+            time.sleep(chance.uniform(0, 0.03))
+            servers.kill(doomed)
         workers(stage)
     ends_calmly(servers, user, turns)
 

@@ -21,6 +21,7 @@ import redis
 
 from memstream.providers.embedders import prepare_embedder
 from memstream.providers.embedders.cache import prepared
+from memstream.reading.local.adapters import prepare_networks
 from memstream.settings import Settings
 from memstream_services.embedded.errors import StartError
 from memstream_services.embedded.ports import free_port
@@ -77,6 +78,7 @@ class Up:
 def up(tmp_path):
     """Starts `memstream up`, by default on this test's own data folder."""
     prepare_embedder(Settings())
+    prepare_networks(Settings())
     with ExitStack() as started:
 
         def start(*flags, data_dir=tmp_path / "my data", **options):

@@ -1,5 +1,6 @@
 """What a person does to a memory: give it directly, edit it, review it."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -62,7 +63,7 @@ async def judge_rewording(
         latest, id=uuid4(), order=(*latest.order[:3], latest.order[3] + 1, latest.id), turn=None, voice=last.voice,
         wording=None, topics=family.memory.wording.topics, words=claims.keys_of(user, reading.text), vector=vector,
     )  # fmt: skip
-    listed = Shortlists([*others, probe]).of(probe.id).others
+    listed = await asyncio.to_thread(lambda: Shortlists([*others, probe]).of(probe.id).others)
     held = sorted(await claims.by_ids(user, listed), key=lambda one: listed.index(one.id))
     shown = await memories.as_judged(user, {one.memory_id for one in held if one.memory_id})
     pairs = [(one.worded(shown.get(one.memory_id, (None,))[0]), replace(last, claim=reading)) for one in held]

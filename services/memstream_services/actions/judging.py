@@ -67,7 +67,7 @@ async def judge_claims(
 ) -> Judgement:
     """These claims against those before them, and the later claims that they come within reach of."""
     judgement = Judgement(set(claim_ids))
-    lists = await _shortlists(user, claim_ids)
+    lists = await _shortlists(user, claim_ids) if claim_ids else {}
     scene = await _scene(user, lists)
     pairs = []
     for later, own in lists.items():

@@ -106,7 +106,7 @@ async def any_make_believe(user: UserStore, conversation_ids: Collection[str]) -
 
 
 async def outdated(user: UserStore, reader: str) -> dict[int, bool]:
-    """In the order said, each with whether the pipeline has it in hand."""
+    """In the order said, each with whether it is already waiting to be read."""
     return {row["key"]: row["in_hand"] for row in await user.db.fetch(_SQL["outdated"], user.key, reader)}
 
 

@@ -62,7 +62,9 @@ UPDATE turns SET classification = $2, reading = $3 WHERE key = $1;
 
 -- name: outdated
 -- The turns that another reader read. A memory that was given directly is described again only if release 0.1 did it.
-SELECT key, EXISTS (SELECT FROM jobs WHERE turn_key = turns.key AND num_nulls(closed_at) = 1) AS in_hand
+SELECT key, EXISTS (
+    SELECT FROM jobs WHERE turn_key = turns.key AND task IN ('classify', 'extract') AND num_nulls(closed_at) = 1
+) AS in_hand
 FROM turns
 WHERE user_key = $1 AND role = 'user' AND NOT expired
   AND CASE WHEN direct THEN reading IS NULL ELSE reading ->> 'reader' IS DISTINCT FROM $2 END
