@@ -11,7 +11,6 @@ from benchmarks.remembering import LocalModels
 from memstream.memory.spans import overlap
 from memstream.models.turns import RecordedTurn
 from memstream.reading.local.adapters import WEIGHTS
-from memstream.reading.local.judge import SURELY_REPEATS, SURELY_REPLACES
 from memstream.reading.replay import windows_of
 from training.corpus import Corpus
 from training.judge import pairs
@@ -46,8 +45,9 @@ def reader_marks(people: Sequence[Person], models: LocalModels) -> Iterator[Mark
 def judge_marks(corpus: Corpus, models: LocalModels) -> Iterator[Mark]:
     drawn = list(pairs(corpus, random.Random(0)))
     for pair, odds in zip(drawn, models.judge.odds([pair[:2] for pair in drawn]), strict=True):
-        repeats = odds["same"] + odds["refines"] >= SURELY_REPEATS
-        given = "replaces" if odds["replaces"] >= SURELY_REPLACES else "same" if repeats else "distinct"
+        # The network's likeliest answer, before the judge's bars.
+        pooled = {"same": odds["same"] + odds["refines"], "replaces": odds["replaces"], "distinct": odds["distinct"]}
+        given = max(pooled, key=pooled.__getitem__)
         wanted = "same" if pair.verdict == "refines" else pair.verdict
         yield Mark(wanted, given == wanted, f"{pair.earlier} | {pair.later}: {given}")
 

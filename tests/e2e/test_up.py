@@ -20,8 +20,8 @@ import pytest
 import redis
 
 from memstream.providers.embedders import prepare_embedder
-from memstream.providers.embedders.cache import prepared
-from memstream.reading.local.adapters import prepare_networks
+from memstream.providers.embedders.cache import DEFAULT_MODEL, adapted_folder, prepared
+from memstream.reading.local.adapters import adapter_of, prepare_networks
 from memstream.settings import Settings
 from memstream_services.embedded.errors import StartError
 from memstream_services.embedded.ports import free_port
@@ -203,7 +203,7 @@ def test_env_on_an_unused_folder_says_what_to_run(tmp_path):
 
 @pytest.fixture
 def ordinary_user():
-    """Options that run `up` as someone else with a new home, which holds the embedding model and no servers."""
+    """Options that run `up` as someone else with a new home, which holds the models and no servers."""
     if os.geteuid() != 0:
         pytest.skip("the other tests already run as an ordinary user")
     account = pwd.getpwnam("daemon")
@@ -222,7 +222,8 @@ def ordinary_user():
         pytest.skip("only root can read this Python or this checkout")
     with tempfile.TemporaryDirectory() as name:
         home, model = Path(name), prepared("local", CACHE)
-        shutil.copytree(model, home / ".cache/memstream" / model.relative_to(CACHE))
+        for one in (model, *(adapted_folder(adapter_of(name), DEFAULT_MODEL, CACHE) for name in ("reader", "judge"))):
+            shutil.copytree(one, home / ".cache/memstream" / one.relative_to(CACHE))
         for path in (home, *home.rglob("*")):
             os.chown(path, account.pw_uid, account.pw_gid)
         unset = dict.fromkeys(["MEMSTREAM_CACHE_DIR", "XDG_CACHE_HOME", "XDG_DATA_HOME"], "")

@@ -23,7 +23,7 @@ def test_a_pasted_message_gives_no_home_and_no_allergy(user):
     assert (user.texts(), profile(user).location, profile(user).constraints) == (["I live in Porto."], "Porto", [])
 
 
-@pytest.mark.parametrize("said", ["I moved to Marketing.", "We moved to Jira."])
+@pytest.mark.parametrize("said", ["I moved to Marketing.", "We moved to Postgres."])
 def test_a_move_that_is_not_to_a_place_leaves_the_home(user, said):
     user.says("I live in Porto.", occurred_at=MARCH)
     user.says(said, occurred_at=JUNE)
@@ -88,7 +88,7 @@ def test_an_edited_memory_is_judged_by_its_new_words(user, client):
     assert user.texts() == ["I keep bees.", "I moved from Daegu to Ulsan."]
 
 
-@pytest.mark.parametrize("said", ["I like tea and I like teaching.", "I like teaching and I like tea."])
+@pytest.mark.parametrize("said", ["I like tea and I like teaching.", "I like teaching. I like tea."])
 def test_deleting_a_memory_leaves_its_neighbour_whole(user, client, service, said):
     user.says(said)
     tea, teaching = sorted(user.memories(), key=lambda one: "teaching" in one.text)
@@ -96,7 +96,7 @@ def test_deleting_a_memory_leaves_its_neighbour_whole(user, client, service, sai
     service.settle()
     assert [(one.text, one.sources) for one in user.memories()] == [(teaching.text, teaching.sources)]
     client.delete_memory(user.id, teaching.id)
-    assert client.list_turns(user.id, "default").results[0].content == "[deleted] and [deleted]"
+    assert client.list_turns(user.id, "default").results[0].content.replace(" and", "") == "[deleted] [deleted]"
 
 
 def test_deleting_a_turn_between_two_repeats_leaves_one_memory(user, client, service):

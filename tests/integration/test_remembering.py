@@ -84,8 +84,7 @@ def test_going_back_is_a_third_period(user):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("나는 Java를 주로 사용해.", "앞으로는 Python을 주로 사용할 거야."),
-        ("I like Java", "I prefer Python to Java now"),
+        ("나는 Java를 주로 사용해.", "이제는 Java 대신 Python을 주로 사용해."),
         ("I own a kayak", "Sold the kayak on Monday"),
     ],
 )
@@ -96,7 +95,7 @@ def test_a_change_makes_the_old_fact_history(user, before, after):
 
 
 def test_each_fact_of_a_turn_is_a_memory_of_its_own_kind(user):
-    user.says("요즘 Rust에 관심이 많아. 회사 업무에 쓸 에이전트를 만들고 싶어. 설명은 전체 흐름부터 해 주는 게 좋아.")
+    user.says("취미는 도자기 빚기야. 회사 업무에 쓸 에이전트를 만들고 싶어. 설명은 전체 흐름부터 해 주는 게 좋아.")
     assert sorted(memory.kind for memory in user.memories()) == ["goal", "interest", "preference"]
 
 

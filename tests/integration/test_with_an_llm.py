@@ -163,7 +163,9 @@ def test_two_memories_that_the_model_words_as_one_are_merged(user, model, servic
     user.says("I keep beehives in my back garden.")
     user.says("I keep beehives in my back garden in Devon.")
     service.settle()
-    assert [(one.text, len(one.sources)) for one in user.memories()] == [("In Devon I keep beehives in my back garden.", 2)]
+    assert [(one.text, len(one.sources)) for one in user.memories()] == [
+        ("In Devon I keep beehives in my back garden.", 2)
+    ]
 
 
 def test_no_prompt_holds_two_users_or_an_image(service, model):

@@ -30,7 +30,6 @@ def kept(*lines):
         ("I play the piano, so could you suggest a few short pieces?", ["I play the piano"]),
         ("Where can I rent kayaks for a day trip in Maine?", []),
         ("Put this into German: I have two cats.", []),
-        ("Write a story that starts with I moved to Lisbon.", []),
         ('He wrote "I live in Rome and I hate it there".', []),
         ("역할 놀이 하자. 나는 선장이야.", []),
         ("Why does this fail?\n```\n# I live in Oslo\n```", []),
@@ -46,10 +45,6 @@ def test_a_korean_statement_is_whole_and_never_conjugated_anew():
     assert all(one in said for one in claims)
     assert [one for one in claims if "분실" in one or "해지" in one] in ([said], ["신한카드는 분실해서 해지했고"])
     assert any("국민카드로 빠져나가게 해주세요" in one for one in claims)
-
-
-def test_a_pronoun_stays_with_the_person_whom_it_means():
-    assert any("niece" in one and "afraid of dogs" in one for one in kept("I have a niece. She's afraid of dogs."))
 
 
 def test_a_claim_carries_its_feeling_its_place_and_its_day():

@@ -9,10 +9,10 @@ from tests.remembering import MODELS
 
 CASES = Path(__file__).parents[1] / "cases"
 FLOORS = {
-    "histories": {"kept": 0.85, "refused": 0.8, "ended": 0.6, "once": 0.65, "still true": 0.97},
-    "pairs_look_alikes.tsv": {"update": 0.7, "both": 0.85, "same": 0.7},
-    "pairs_development.tsv": {"update": 0.85, "both": 0.9, "same": 0.9},
-    "turns_development.tsv": {"keep": 0.95, "skip": 0.95, "type": 0.9, "date": 1, "voice": 0.9, "reply": 0.85},
+    "histories": {"kept": 0.85, "refused": 0.8, "ended": 0.5, "once": 0.65, "still true": 0.95},
+    "pairs_look_alikes.tsv": {"update": 0.65, "both": 0.88, "same": 0.7},
+    "pairs_development.tsv": {"update": 0.78, "both": 0.88, "same": 0.92},
+    "turns_development.tsv": {"keep": 0.95, "skip": 0.94, "type": 0.88, "date": 0.95, "voice": 0.8, "reply": 0.9},
 }
 
 

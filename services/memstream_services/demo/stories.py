@@ -84,7 +84,7 @@ KOREAN = Story(
         Visit(
             7,
             [
-                ("user", "앞으로는 Python을 주로 사용할 거야."),
+                ("user", "이제는 Java 대신 Python을 주로 사용해."),
                 ("user", "회사 업무에 쓸 에이전트를 만들고 싶어."),
                 ("user", "ㅋㅋ 넵"),
             ],

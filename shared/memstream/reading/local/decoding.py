@@ -12,10 +12,10 @@ from memstream.reading.local.network import Floats, softmax
 from memstream.reading.local.outputs import COLUMNS, ROLES
 
 _CLAIM = ROLES.index("claim")
-_KEEP_BIAS = 0.0
-"""Added to each token's log odds of being in a claim. More keeps more facts, and more trivia."""
 _TOKEN_WEIGHT = 0.5
 """Neighbouring tokens say much the same, so each counts for less than a bound does."""
+_BOUND_BIAS = 1.0
+"""Added to the log odds of a bound. Two facts in one claim do more harm than one fact in two: they end together."""
 _NEVER = -1e9
 
 _SPACED_LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff]"
@@ -28,8 +28,10 @@ _FULL_STOP = re.compile(r"[.。](?![.\w])|。|!+")
 def claim_stretches(text: str, tokens: Sequence[Token], scores: Floats) -> list[range]:
     """The likeliest way to cut the tokens into claims and the rest (Viterbi). No claim starts or ends inside a word."""
     odds = softmax(scores[:, COLUMNS["role"]])[:, _CLAIM].astype(np.float64).clip(1e-6, 1 - 1e-6)
-    inside = (_TOKEN_WEIGHT * (np.log(odds / (1 - odds)) + _KEEP_BIAS)).tolist()
-    (opens, goes_on), (closes, stays_open) = (_log_odds(scores[:, COLUMNS[name]][:, 0]) for name in ("opens", "closes"))
+    inside = (_TOKEN_WEIGHT * np.log(odds / (1 - odds))).tolist()
+    (opens, goes_on), (closes, stays_open) = (
+        _log_odds(scores[:, COLUMNS[name]][:, 0] + _BOUND_BIAS) for name in ("opens", "closes")
+    )
 
     closed: tuple[float, tuple[range, ...]] = (0, ())
     opened: tuple[float, int, tuple[range, ...]] = (_NEVER, 0, ())

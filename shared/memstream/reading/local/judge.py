@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from memstream.language.terms import numbers
 from memstream.memory.claims import Claim
+from memstream.memory.profile import HOME
+from memstream.memory.shortlist import telling_words
 from memstream.memory.verdicts import Relation
 from memstream.providers.protocols import Usage
 from memstream.reading.local.inputs import pair_of
@@ -12,9 +14,12 @@ from memstream.reading.local.network import Network, softmax
 from memstream.reading.local.outputs import VERDICTS
 from memstream.reading.protocols import Pair
 
-# Chosen on look-alikes: to end a true fact is worse than to miss a change.
-SURELY_REPLACES = 0.75
-SURELY_REPEATS = 0.65
+# The odds that a verdict needs, by whether the two claims share a topic and a word. The network is least reliable on
+# claims that share nothing. Chosen on look-alikes: to end a true fact is worse than to miss a change.
+REPLACES_FROM = {(True, True): 0.75, (True, False): 0.8, (False, True): 0.88, (False, False): 0.95}
+REPEATS_FROM = {(True, True): 0.8, (True, False): 0.85, (False, True): 0.9, (False, False): 0.95}
+_A_MOVE_REPLACES_FROM = 0.5
+_A_CONSTRAINT_ENDS_FROM = 0.85
 
 
 class LocalJudge:
@@ -32,9 +37,17 @@ class LocalJudge:
 
 
 def _relation(odds: dict[Relation, float], earlier: Claim, later: Claim) -> Relation:
-    if odds["replaces"] >= SURELY_REPLACES:
+    # A claim with no topic, as those of release 0.1 are, may be about anything.
+    shares_topic = not (earlier.topics and later.topics) or not set(earlier.topics).isdisjoint(later.topics)
+    shared = shares_topic, not telling_words(earlier.text).isdisjoint(telling_words(later.text))
+    bar = REPLACES_FROM[shared]
+    if earlier.attribute == HOME and "home" in later.topics and "episodic" in (earlier.type, later.type):
+        bar = _A_MOVE_REPLACES_FROM  # a person has one home, so here a change is the likelier case
+    elif earlier.kind == "constraint":
+        bar = max(bar, _A_CONSTRAINT_ENDS_FROM)
+    if odds["replaces"] >= bar:
         return "replaces"
-    if odds["same"] + odds["refines"] < SURELY_REPEATS or _figures_differ(earlier, later):
+    if odds["same"] + odds["refines"] < REPEATS_FROM[shared] or _figures_differ(earlier, later):
         return "distinct"
     return "refines" if odds["refines"] > odds["same"] and len(later.text) > len(earlier.text) else "same"
 

@@ -60,10 +60,6 @@ class _Scored:
     def chance(self, output: str) -> Floats:
         return np.asarray(1 / (1 + np.exp(-self.mean(output))))
 
-    def likeliest(self, output: str) -> list[int]:
-        """For each token."""
-        return list(self.scores[:, COLUMNS[output]].argmax(axis=1))
-
     @property
     def worth(self) -> float:
         """How likely these words are to be a claim."""
@@ -147,7 +143,7 @@ def _joined(slices: Sequence[_Scored]) -> _Scored:
 
 
 def _asides(whole: _Scored) -> Iterator[Aside]:
-    for role, places in runs(whole.likeliest("role")):
+    for role, places in runs(whole.scores[:, COLUMNS["role"]].argmax(axis=1).tolist()):
         for aside in ("quoted", "unreal", "forget"):
             if ROLES[role] == aside and whole[places].words:
                 yield aside, whole[places].span
@@ -160,9 +156,7 @@ def _meaning(claim: _Scored) -> Meaning:
     chances = claim.chance("topics")
     best, *others = np.argsort(-chances)[:_MOST_TOPICS]
     topics = [best] * bool(chances[best] >= _POSSIBLE_TOPIC) + [one for one in others if chances[one] >= _LIKELY_TOPIC]
-    values: dict[str, str] = {}
-    for value, places in runs(claim.likeliest("value")):
-        values.setdefault(VALUES[value], value_of(claim.text, claim.tokens, places))
+    values = _values(claim)
     return Meaning(
         label=label,
         topics=[_TOPIC_NAMES[topic] for topic in topics],
@@ -176,7 +170,20 @@ def _meaning(claim: _Scored) -> Meaning:
     )
 
 
+def _values(claim: _Scored) -> dict[str, str]:
+    """A home stands in every context, so a word is taken for one only as far as the whole claim is about home."""
+    scores = claim.scores[:, COLUMNS["value"]].copy()
+    scores[:, VALUES.index("home")] += min(claim.mean("topics")[_TOPIC_NAMES.index("home")] - 1, 1)
+    values: dict[str, str] = {}
+    for value, places in runs(scores.argmax(axis=1).tolist()):
+        values.setdefault(VALUES[value], value_of(claim.text, claim.tokens, places))
+    return values
+
+
 def _types(claim: _Scored) -> dict[MemoryType, float]:
+    """Labels are learnt from claims alone, so words that are none have an output of their own."""
+    if claim.worth < 0.5:
+        return dict(zip(TYPES, softmax(claim.mean("type")).tolist(), strict=True))
     types = dict.fromkeys(TYPES, 0.0)
     for label, odds in zip(LABELS, softmax(claim.mean("label")).tolist(), strict=True):
         types[TYPE_OF_LABEL[label]] += odds
@@ -191,7 +198,7 @@ def _confidence(types: dict[MemoryType, float]) -> float:
 def _classification(whole: _Scored, claims: dict[Claim, _Scored]) -> Classification:
     """A turn is kept exactly when it gives a claim, and is typed by the most important one."""
     main = max(claims, key=lambda claim: claim.importance, default=None)
-    types = _types(claims[main]) if main else dict(zip(TYPES, softmax(whole.mean("type")).tolist(), strict=True))
+    types = _types(claims[main] if main else whole)
     lasting = (claims[main] if main else whole).worth
     talk = dict(zip(TALK, ((1 - lasting) * softmax(whole.mean("talk"))).tolist(), strict=True))
     signals = {
