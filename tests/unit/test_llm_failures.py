@@ -139,7 +139,7 @@ async def test_a_call_that_hangs_is_given_up(provider, vendor):
 async def test_no_more_calls_run_at_once_than_the_setting_allows(provider, vendor):
     provider.delay = 0.1
     async with aclosing(models_of(f"{vendor}:{MODEL}", llm_concurrency=3)) as models:
-        await asyncio.gather(*(read(models, *(said("I keep bees") for _ in range(24))) for _ in range(3)))
+        await asyncio.gather(*(read(models, *(said("I keep bees") for _ in range(36))) for _ in range(3)))
     assert len(provider.requests) == 9
     assert 1 < provider.most_at_once <= 3
 

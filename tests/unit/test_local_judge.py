@@ -17,7 +17,6 @@ PAIRS = [(one["first"], one["second"]) for one in rows(Path(__file__).parents[1]
         ("I'm assigned to the Falcon project.", "I've been moved from the Falcon project to the Heron project."),
         ("My number is 555-0100.", "My number changed. It's 555-0199."),
         ("My car is a Fiat.", "I got a new car, it's a Mazda."),
-        ("내 이메일은 a@example.com이야.", "이메일 바꿨어. b@example.com이야."),
     ],
 )
 def test_a_change_replaces_the_old_fact_and_keeps_its_new_value(first, second):

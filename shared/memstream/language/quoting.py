@@ -25,7 +25,7 @@ _QUOTATION = re.compile(
 
 
 def blocks(text: str) -> list[Span]:
-    """Code, quoted lines, deleted words, secrets and a context of ours that was pasted back. No reader is shown these."""
+    """Code, quoted lines, deleted words, secrets and a context of ours that was pasted back. No reader sees these."""
     end = text.find(_CONTEXT_END)
     # Whoever pasted the context may have lost its opening tag.
     start = end + len(_CONTEXT_END) if end >= 0 and _CONTEXT_START not in text[:end] else 0
