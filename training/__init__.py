@@ -1,1 +1,1 @@
-"""Makes the classifier's weights from the labelled clauses in `data/`, and measures them."""
+"""Makes the weights of the local reader and judge from the labelled data in `data/`."""

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.quality import marks_of, tally
-from tests.remembering import MODELS
+from memstream.reading.replay import windows_of
+from tests.remembering import MODELS, chat
+from training.corpus import rows
 
 CASES = Path(__file__).parents[1] / "cases"
 FLOORS = {
@@ -21,3 +23,11 @@ def test_each_measure_reaches_its_floor(name):
     scores = {measure: right / asked for measure, (right, asked) in tally(marks_of(CASES / name, MODELS)).items()}
     assert scores.keys() == FLOORS[name].keys()
     assert {measure: score for measure, score in scores.items() if score < FLOORS[name][measure]} == {}
+
+
+@pytest.mark.parametrize("name", ["turns_development.tsv", "independent/turns.tsv"])
+def test_nearly_every_turn_with_a_fact_gets_past_the_gate_to_an_llm(name):
+    facts = [one for one in rows(CASES / name) if one["kind"] in ("keep", "reply", "date")]
+    windows = [window for one in facts for window in windows_of(chat(f"A: {one['previous'] or ''}", one["text"]))]
+    held_back = [one.turn.content for one in windows if MODELS.reader.small_talk(one)]
+    assert len(held_back) <= 0.02 * len(facts), held_back

@@ -21,7 +21,7 @@ class Options:
     timezone: str | None = None
     """The IANA zone of records that name none. For KakaoTalk it defaults to Asia/Seoul."""
     classify: bool = False
-    """Leave a memory's type to the classifier, whatever its record says."""
+    """Leave a memory's type to the reader, whatever its record says."""
 
 
 class Reason(StrEnum):

@@ -40,7 +40,9 @@ def _uuid(text: str) -> str:
 def _masked_words(decision: Any) -> Any:
     if not isinstance(decision, dict):
         return decision
-    return decision | {name: masked_json(decision[name]) for name in ("wording", "metadata") if name in decision}
+    return decision | {
+        name: masked_json(decision[name]) for name in ("wording", "metadata", "subject", "topics") if name in decision
+    }
 
 
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -70,7 +72,9 @@ class ExportedClaim(_Record):
     recorded_at: AwareDatetime
     claim: Annotated[Claim, BeforeValidator(masked_json), AfterValidator(_sound_claim)]
     said_at: AwareMoment | None = Field(None, description="Where it is not the time of its turn.")
-    verdicts: list[Verdict] = Field(default_factory=list, description="On it and the claims up to this record.")
+    verdicts: Annotated[list[Verdict], BeforeValidator(masked_json)] = Field(
+        default_factory=list, description="On it and the claims up to this record."
+    )
 
 
 class TurnRecord(_Record):
@@ -89,7 +93,7 @@ class TurnRecord(_Record):
     expired: bool = False
     summarised: bool = False
     leans: bool | None = Field(None, description="Written by release 0.1, and not used.")
-    reading: Reading | None = None
+    reading: Annotated[Reading | None, BeforeValidator(masked_json)] = None
     classification: Annotated[Classification | None, BeforeValidator(masked_json)] = None
     claims: list[ExportedClaim] | None = Field(None, description="Null where the turn had not been read yet.")
 
