@@ -2,11 +2,15 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import asyncpg
 import httpx
@@ -15,6 +19,7 @@ from redis import Redis
 from memstream import Memstream
 from memstream.settings import Settings
 from memstream.streams.names import Streams
+from memstream_services.embedded.folder import Access, DataFolder
 from memstream_services.embedded.ports import free_port
 from memstream_services.embedded.servers import POSTGRES, REDIS, Servers
 
@@ -36,6 +41,22 @@ def variables(settings):
     return {f"MEMSTREAM_{name.upper()}": str(value) for name, value in settings.items()}
 
 
+@cache
+def _empty_cluster(major):
+    folder = TemporaryDirectory()
+    with Servers(Path(folder.name), CACHE, postgres=major, redis=None):
+        return folder
+
+
+def _copy_empty_cluster(major, target):
+    """Copying a cluster takes a fraction of the time of making one."""
+    empty = DataFolder(Path(_empty_cluster(major).name))
+    shutil.copytree(empty.path, target.path)
+    manifest = empty.read()
+    manifest.postgres = Access(password=manifest.postgres.password)
+    target.write(manifest)
+
+
 class Deployment:
     """Keywords are settings. It starts only the two servers; `serve` and `work` start the rest."""
 
@@ -43,6 +64,8 @@ class Deployment:
         self.folder = folder
         postgres, redis = os.environ.get("TEST_POSTGRES", POSTGRES), os.environ.get("TEST_REDIS", REDIS)
         self.servers = Servers(folder / "data", CACHE, postgres=postgres, redis=redis)
+        if not self.servers.folder.path.exists():
+            _copy_empty_cluster(postgres, self.servers.folder)
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.key = settings.get("bootstrap_key", "")
