@@ -1,12 +1,10 @@
 """Merging one user into another. Rows move as they are, so ids, edits and pins stay, and nothing is read again."""
 
-from memstream.models.turns import Lane
+from memstream.models.turns import lane_for
 from memstream.store import claims, decisions, folding, merging, removals, summaries, turns, users
 from memstream.store.users import LockedUser
 from memstream_services import pipeline
 from memstream_services.actions import blanking
-
-_MAX_LIVE_TURNS = 50
 
 
 async def merge_into(user: LockedUser, other: LockedUser) -> None:
@@ -35,7 +33,7 @@ async def merge_into(user: LockedUser, other: LockedUser) -> None:
     await merging.redirect(user, {one.memory_id: one.id for one in copies if one.memory_id})
 
     turn_keys = {one.turn_key for one in folded.values() if one.id in texts}
-    lane: Lane = "live" if len(turn_keys) <= _MAX_LIVE_TURNS else "bulk"
+    lane = lane_for(len(turn_keys))
     await pipeline.start(user, "deduplicate", turn_keys, lane)
     await pipeline.start(
         user, "embed_restored", {folded[one.claim_id].turn_key for one in decided if one.wording}, lane

@@ -147,7 +147,11 @@ class Recall:
                 return
             source = request.source if isinstance(request, SearchRequest) else None
             passing = passing or await filtering.find_matches(
-                UserStore(self._pool, state.key), request, turns=source != "memories", memories=source != "turns"
+                UserStore(self._pool, state.key),
+                request,
+                turns=source != "memories",
+                memories=source != "turns",
+                is_one_of_several=bool(request.shared),
             )
             if encoding and not encoding.done():
                 async with self._indexes.current(state):

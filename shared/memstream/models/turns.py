@@ -26,6 +26,8 @@ from memstream.models.problems import field_name
 Role = Literal["user", "assistant", "system", "tool"]
 Lane = Literal["live", "bulk"]
 
+_MIN_BULK_TURNS = 50
+
 DEFAULT_TENANT = "default"
 DEFAULT_CONVERSATION = "default"
 DIRECT_CONVERSATION = "direct"
@@ -224,3 +226,8 @@ class Conversation(BaseModel):
     started_at: datetime
     last_at: datetime
     summary: str | None = None
+
+
+def lane_for(turns: int) -> Lane:
+    """A chat sends a turn or an exchange at a time. Many at once are a history, which yields to live turns."""
+    return "bulk" if turns >= _MIN_BULK_TURNS else "live"

@@ -7,7 +7,7 @@ from functools import cached_property
 from pydantic_core import to_json
 
 from memstream.models.fields import MAX_BACKLOG
-from memstream.models.turns import DEFAULT_TENANT, Lane, Turn
+from memstream.models.turns import DEFAULT_TENANT, Lane, Turn, lane_for
 from memstream.streams.names import Streams
 
 PUBLISH_SCRIPT = """
@@ -22,8 +22,6 @@ return 1
 """
 """Returns 0, and adds nothing, where the backlog is full."""
 
-# A chat sends a turn or an exchange at a time. This many at once is a history, whatever the caller says.
-_MIN_BULK_TURNS = 50
 # An import stops short of the limit, which leaves room for live turns.
 _IMPORT_SHARE = 0.9
 
@@ -44,6 +42,6 @@ class Publisher:
     ) -> tuple[list[str], list[str | bytes | int]]:
         """The script's keys and arguments."""
         limit = max(1, int(self.max_backlog * _IMPORT_SHARE)) if lane == "bulk" else self.max_backlog
-        lane = lane or ("bulk" if len(turns) >= _MIN_BULK_TURNS else "live")
+        lane = lane or lane_for(len(turns))
         events = [to_json(vars(turn) | {"tenant": tenant}) for turn in turns]
         return [self.streams.turns(lane).name, *self._backlog_streams], [limit, traceparent, *events]
