@@ -21,7 +21,13 @@ from training.fitting import Round, fit
 from training.markup import Person, Thread
 from training.variations import claims_of, scenes_of
 
-SCHEDULE = Round(3, 8e-4), Round(3, 6e-4, 0.45), Round(3, 4e-4, 0.13)
+SCHEDULE = (
+    Round(3, 8e-4),
+    Round(3, 6e-4, 0.45),
+    Round(3, 4e-4, 0.13),
+    Round(3, 3e-4, 0.08),
+    Round(3, 3e-4, 0.07, held_back=0.3),
+)
 LAYERS = 12
 
 
@@ -56,7 +62,8 @@ def pairs(corpus: Corpus, chance: random.Random) -> Iterator[Pair]:
         yield from _of_thread(thread, chance)
         yield from _unrelated(thread, by_language[thread.language], chance)
     for person in corpus.people:
-        yield from _of_person(person, chance)
+        if not person.is_two:
+            yield from _of_person(person, chance)
     yield from corpus.pairs
 
 

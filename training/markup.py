@@ -57,6 +57,8 @@ class Line:
 class Person:
     language: str
     conversations: list[list[Line]]
+    is_two: bool = False
+    """Two people, who speak by turns."""
 
 
 @dataclass
@@ -70,7 +72,8 @@ class Thread:
 def read_people(path: Path) -> list[Person]:
     people = []
     for header, rows in _blocks(path):
-        person, names = Person(header.split()[0], [[]]), set[str]()
+        language, *flags = header.split()
+        person, names = Person(language, [[]], is_two="two" in flags), set[str]()
         for number, row in rows:
             if row == "---":
                 person.conversations.append([])

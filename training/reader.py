@@ -22,7 +22,7 @@ from training.variations import Scene, Variations
 
 SCHEDULE = (
     Round(4, 1e-3), Round(3, 7e-4, 0.45), Round(3, 5e-4, 0.28), Round(3, 4e-4, 0.25, held_back=0.5),
-    Round(3, 3e-4, 0.22, held_back=0.6),
+    Round(3, 3e-4, 0.22, held_back=0.6), Round(2, 4e-4, 0.13, held_back=0.6),
 )  # fmt: skip
 _LAYERS = 12
 _SLICES_OF_A_TURN = 2

@@ -20,6 +20,8 @@ class Scene:
     """It was going on before this turn."""
     loose: bool = False
     """Its claim may really be two, so its inner bounds teach nothing."""
+    is_reply: bool = False
+    """Someone else said the turn before. Where the speaker did, the data has mostly just left a reply out."""
 
 
 def scenes_of(person: Person) -> Iterator[Scene]:
@@ -27,7 +29,8 @@ def scenes_of(person: Person) -> Iterator[Scene]:
         playing = False
         for before, line in zip([None, *lines], lines, strict=False):
             if line.role == "user" and line.text.strip():
-                yield Scene(line, before, playing)
+                is_reply = before is not None and (person.is_two or before.role == "assistant")
+                yield Scene(line, before, playing, is_reply=is_reply)
                 playing = line.playing
 
 
@@ -79,7 +82,7 @@ class Variations:
             lot = chance.random()
             if lot < 0.2 and self._replies[language]:
                 scene = replace(scene, before=chance.choice(self._replies[language]))
-            elif lot < (0.4 if scene.before and scene.before.role == "assistant" else 0.8):
+            elif lot < (0.4 if scene.is_reply else 0.8):
                 scene = replace(scene, before=None)
         return replace(scene, line=replace(line, text=self._retyped(line.text)))
 
@@ -119,7 +122,8 @@ def _said(text: str, thread: Thread, *, changed: bool) -> Scene:
     question, mark, answer = text.rpartition("? ")
     label = "unknown" if changed else thread.kind
     stretch = Stretch(0, len(answer), label, topics=thread.topics, answers=bool(mark))
-    return Scene(Line("user", answer, [stretch]), Line("assistant", f"{question}?") if mark else None, loose=True)
+    before = Line("assistant", f"{question}?") if mark else None
+    return Scene(Line("user", answer, [stretch]), before, loose=True, is_reply=bool(mark))
 
 
 def _joined(first: Line, second: Line, joint: str) -> Line:

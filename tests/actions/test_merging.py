@@ -23,7 +23,7 @@ def test_both_histories_end_as_if_one_user_had_said_it_all(service, user, visito
         "I moved to Ulsan.",
         "I keep bees.",
         "나는 채식주의자야.",
-        "I moved to Jeju.",
+        "I moved to Gwangju.",
     ]
     calm = Person(service)
     for month, text in enumerate(said, 1):
@@ -33,7 +33,7 @@ def test_both_histories_end_as_if_one_user_had_said_it_all(service, user, visito
         merge(service, user, visitor)
         assert user.outcome() == calm.outcome()
     assert visitor.id not in [one.id for one in user.client.list_users(limit=1000).results]
-    assert user.context("Where do I live?").profile.location == "Jeju"
+    assert user.context("Where do I live?").profile.location == "Gwangju"
 
 
 def test_ids_edits_pins_deletions_and_the_profile_come_along(service, user, visitor):

@@ -55,6 +55,24 @@ def test_stress_repeats_a_fact_and_a_denial_does_not(first, second, memories):
     assert len(remember(first, second, direct=True)) == memories
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I can swim.", "I can't swim."),
+        ("I have a car.", "I don't have a car."),
+        ("I am not vegan.", "I am vegan."),
+        ("I like jazz.", "I don't like jazz."),
+        ("매운 거 잘 먹어", "매운 거 잘 못 먹어"),
+    ],
+)
+def test_a_bare_denial_ends_what_it_denies(first, second):
+    assert texts(remember(first, second, direct=True)) == [second]
+
+
+def test_a_no_that_only_opens_an_answer_denies_nothing():
+    assert texts(remember("I live in Oslo.", "No, I live in Oslo.", direct=True), "superseded") == []
+
+
 def test_the_fuller_wording_stands_whichever_came_first():
     said = ["I play the oboe.", "I play the oboe in a brass band."]
     assert texts(remember(*said)) == texts(remember(*said[::-1])) == said[1:]
@@ -63,3 +81,16 @@ def test_the_fuller_wording_stands_whichever_came_first():
 def test_a_pairs_odds_do_not_depend_on_its_batch():
     pairs = random.Random(0).sample(PAIRS, 60)
     assert MODELS.judge.chances(pairs) == [MODELS.judge.chances([pair])[0] for pair in pairs]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Chess has been part of my life since I was seven.", "I had to change my opening preparation last month."),
+        ("I can't have gluten, so no pasta for me.", "I've been cooking all sorts of dinners."),
+        ("I've always had great respect for nurses.", "I'm now part of the lifeboat crew."),
+        ("어릴 때부터 바둑을 정말 좋아했어요.", "요즘은 대회 준비로 정신이 없어요."),
+    ],
+)
+def test_news_on_a_theme_does_not_end_a_lasting_fact_about_it(first, second):
+    assert texts(remember(first, second, direct=True), "superseded") == []

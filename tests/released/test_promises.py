@@ -36,7 +36,7 @@ def holds_what_was_stored(user, release):
 
 def goes_on(user):
     """New turns must meet the stored claims."""
-    user.says("I moved to Jeju.", "나는 채식주의자예요.")
+    user.says("I moved to Gwangju.", "나는 채식주의자예요.")
     assert "I moved to Ulsan." in user.texts("superseded")
     assert [len(one.sources) for one in user.memories() if "채식" in one.text] == [2]
 

@@ -2,4 +2,4 @@
 
 import re
 
-NEGATION = re.compile(r"\b(?:not|no longer|no|never|cannot|\w+n['’]t)\b", re.IGNORECASE)
+NEGATION = re.compile(r"\b(?:not|no longer|no(?!,)|never|cannot|\w+n['’]t)\b", re.IGNORECASE)

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from memstream.language.english import negation as english
-from memstream.language.korean import negation as korean
+from memstream.language.negation import has_negation, reverses
 from memstream.language.sentences import sentences
 from memstream.language.terms import numbers, terms, words
 
@@ -40,7 +39,7 @@ def grounded_wording(text: str, quote: str, surrounding: str, question: str) -> 
     if text == quote:
         return text
     is_related = set(terms(text)) & set(terms(f"{question} {quote}"))
-    if not is_related or (not question and _reverses(text, quote)):
+    if not is_related or (not question and reverses(text, quote)):
         return None
     return text if _share_found(text, f"{surrounding} {quote}") > _HALF else f"{question} {quote}".strip()
 
@@ -52,8 +51,8 @@ def keeps_both(merged: str, first: str, second: str) -> bool:
         _share_found(merged, both) > _HALF
         and all(_share_found(statement, merged) >= _HALF for statement in (first, second))
         and all(stem in merged for stem in _caseless_stems(both))
-        and (_has_negation(merged) or not (_has_negation(first) and _has_negation(second)))
-        and (_has_negation(both) or not _has_negation(merged))
+        and (has_negation(merged) or not (has_negation(first) and has_negation(second)))
+        and (has_negation(both) or not has_negation(merged))
     )
 
 
@@ -86,23 +85,6 @@ def _caseless_stems(text: str) -> set[str]:
     """The stems of possible names in a script with no capitals: every word but a sentence's last, Korean's verb."""
     leading = (word for start, end in sentences(text) for word in words(text[start:end])[:-1])
     return {word[: 2 if len(word) > 2 else 1] for word in leading if word == word.upper() and terms(word)}
-
-
-def _reverses(text: str, quote: str) -> bool:
-    """Whether the two have the same words, with a negation put in or left out."""
-    return _has_negation(text) != _has_negation(quote) and _terms_without_negation(text) == _terms_without_negation(
-        quote
-    )
-
-
-def _has_negation(text: str) -> bool:
-    return any(language.NEGATION.search(text) for language in (english, korean))
-
-
-def _terms_without_negation(text: str) -> set[str]:
-    for language in (english, korean):
-        text = language.NEGATION.sub(" ", text)
-    return {each[0] for word in words(text) if (each := terms(word))}
 
 
 def _scripts(text: str) -> Counter[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memstream.language.negation import reverses
 from memstream.language.terms import numbers, roots
 from memstream.memory.claims import Claim
 from memstream.memory.profile import HOME
@@ -15,9 +16,9 @@ from memstream.reading.protocols import Pair
 
 # The probability that a verdict needs, by whether the two claims share a topic and a word. The network is least
 # reliable on claims that share nothing. Tuned on look-alike pairs: to end a true fact is worse than to miss a change.
-REPLACES_THRESHOLDS = {(True, True): 0.7, (True, False): 0.75, (False, True): 0.88, (False, False): 0.95}
+REPLACES_THRESHOLDS = {(True, True): 0.8, (True, False): 0.75, (False, True): 0.88, (False, False): 0.95}
 REPEATS_THRESHOLDS = {(True, True): 0.7, (True, False): 0.75, (False, True): 0.85, (False, False): 0.95}
-_MOVE_THRESHOLD, _OTHER_HOME_THRESHOLD = 0.4, 0.9
+_MOVE_THRESHOLD, _OTHER_HOME_THRESHOLD = 0.4, 0.7
 _CONSTRAINT_THRESHOLD = 0.85
 
 
@@ -60,10 +61,12 @@ def _relation(chances: dict[Relation, float], earlier: Claim, later: Claim) -> R
     threshold = REPLACES_THRESHOLDS[shared]
     if earlier.attribute == later.attribute == HOME and earlier.value != later.value:
         # A person has one home, so a move is likely a change. With no move, the two may be a town and its region.
-        threshold = _MOVE_THRESHOLD if later.aspect == "event" else _OTHER_HOME_THRESHOLD
+        threshold = _MOVE_THRESHOLD if "event" in (earlier.aspect, later.aspect) else _OTHER_HOME_THRESHOLD
     elif earlier.kind == "constraint":
         threshold = max(threshold, _CONSTRAINT_THRESHOLD)
-    if chances["replaces"] >= threshold:
+    # The network sees that a bare denial is about the same fact, but may take it for a repeat.
+    is_denial = 1 - chances["distinct"] >= REPEATS_THRESHOLDS[shared] and reverses(later.text, earlier.text)
+    if is_denial or chances["replaces"] >= threshold:
         return "replaces"
     if chances["same"] + chances["refines"] < REPEATS_THRESHOLDS[shared] or _figures_differ(earlier, later):
         return "distinct"

@@ -33,7 +33,7 @@ _TOPIC_NAMES = tuple(TOPICS)
 _MAX_TOPICS = 3
 _LIKELY_TOPIC, _POSSIBLE_TOPIC = 0.3, 0.05
 """The likeliest topic is taken even where it is only possible."""
-_MINOR_CLAIM_THRESHOLD = 0.7
+_MINOR_CLAIM_THRESHOLD = 0.5
 _HOME_OVER_TOOLS_MARGIN = 3
 """How much likelier the topic `home` must be than `tools` for a word to be a home. In log odds, so 20 to 1."""
 _SMALL_TALK_CHARACTERS = 80
