@@ -26,7 +26,7 @@ from training.variations import claims_of
 ROUNDS_READ = 3
 """It is trained in one go, on the texts of this many rounds."""
 _STEPS, _WARM_UP, _RATE = 5_000, 100, 1.5e-3
-_TEXTS, _QUERIES, _OTHER_FACTS = 144, 48, 512
+_TEXTS, _QUERIES, _OTHER_FACTS = 112, 96, 512
 _TOKEN_FEATURES, _MIXED_FEATURES = 512, 512
 _DROPOUT, _THINNING = 0.2, 0.15
 _FRAME = 2
@@ -37,7 +37,7 @@ _COMMON_SHARE = 0.03
 _WEIGHTS = {
     "imitation": 12,
     "query imitation": 3,
-    "retrieval": 0.25,
+    "retrieval": 0.75,
     "topics": 0.15,
     "query topics": 0.15,
     "personal": 0.5,

@@ -1,13 +1,17 @@
 """What is let into a context at all."""
 
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from memstream.models.topics import TOPICS
 from memstream.models.turns import RecordedTurn
+from memstream.recall.candidates import match, relevant_memories
 from tests.support.facts import FACTS
 from tests.support.paths import TESTS
-from tests.support.recalling import RECALL, context_of, index_of
+from tests.support.recalling import RECALL, context_of, index_of, query_of
 
 ADVICE = "A: " + "A good hotel is close to a station, serves breakfast and has a desk that is open all night. " * 4
 
@@ -61,3 +65,12 @@ def test_an_agent_sees_no_others_words_nor_their_latest_word():
     index = index_of("I live in Leeds.", "I moved to Bristol.", agent_id="coach", judged=False)
     assert context_of(index, "Where do I live?", agent_id="shop").text == ""
     assert "Bristol" in context_of(index, "Where do I live?", agent_id="coach").text
+
+
+@pytest.mark.parametrize(("chance", "expected"), [(0.001, (False, False)), (0.05, (False, True)), (1, (False, True))])
+def test_a_topic_alone_makes_a_memory_plausible_and_never_counts_as_a_recall(chance, expected):
+    index = index_of("I keep bees.")
+    query = replace(query_of(index, "Any ideas?"), vector=None, topics=np.full(len(TOPICS), chance), is_personal=True)
+    assert (
+        tuple(mask.item() for mask in relevant_memories(index, match(index, query, index.visible_to(None)))) == expected
+    )

@@ -1,11 +1,14 @@
 """The block's text."""
 
+from dataclasses import replace
+
 import pytest
 
+from memstream.recall.index.index import Index
 from memstream.recall.lines import CLOSING, line
 from memstream.recall.rendering import Block, Entry, Place, Section
 from memstream.recall.tokens import estimate
-from tests.support.recalling import context_of, index_of
+from tests.support.recalling import changes_of, context_of, days, index_of
 
 
 def entry(text, section=Section.MEMORIES, time=0):
@@ -58,3 +61,16 @@ def test_pasted_and_make_believe_passages_say_so():
     pasted, played = (one for one in context_of(index, "Tromso").text.splitlines() if "Tromso" in one)
     assert pasted.endswith("[partly pasted or quoted]")
     assert played.endswith("[make-believe or not meant]")
+
+
+@pytest.mark.parametrize(
+    ("quoted", "note"),
+    [((80, 90), ""), ((40, 100), " [partly pasted or quoted]"), ((0, 30), " [partly pasted or quoted]")],
+    ids=["a few words", "most of it", "the end of an earlier paste"],
+)
+def test_a_passage_has_a_note_where_its_own_words_would_not_show_the_quotation(quoted, note):
+    said = "The oboe reeds came from a small shop by the harbour, and the label on the box says handle with care."
+    changes = changes_of(days(said))
+    row = changes.turns[0]._replace(passages=[(20, len(said))], voices=[(*quoted, "quoted")])
+    [shown] = context_of(Index(replace(changes, turns=[row], memories=[])), "oboe reeds by the harbour").lines
+    assert shown.text == f"- user: {said[20:]}{note}"

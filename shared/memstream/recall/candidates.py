@@ -19,8 +19,9 @@ WORDS_LEAD = 0.2
 _WORDS_DAMPING = 0.15
 # A document's strength is its closeness in meaning, plus this times the share of the query's words that it holds.
 _COVERAGE_WEIGHT = 1.2
-_TOPIC_WEIGHT = 0.5
+_TOPIC_WEIGHT = 0.4
 _RELEVANT_MEMORY, _PLAUSIBLE_MEMORY = 0.45, 0.12
+_POSSIBLE_TOPIC = 0.02
 _RELEVANT_PASSAGE = 0.12
 # Any query reaches the first strength by chance. From the second on, it is surely about something that was said.
 _CHANCE_MATCH, _SURE_MATCH = 0.3, 0.5
@@ -72,8 +73,9 @@ def relevant_memories(index: Index, matches: Matches) -> tuple[Mask, Mask]:
     """Two masks over memories of any status: those that the query is about, and those that it may be about."""
     table = index.memories.table
     strength = matches.strength.take(table["document"]) + _TOPIC_WEIGHT * matches.topic
-    strength = (strength + matches.on_the_day.take(table["turn"])) * matches.visible.take(table["document"])
-    return strength >= _RELEVANT_MEMORY, strength >= _PLAUSIBLE_MEMORY
+    strength, visible = strength + matches.on_the_day.take(table["turn"]), matches.visible.take(table["document"])
+    is_plausible = (strength >= _PLAUSIBLE_MEMORY) | (matches.topic >= _POSSIBLE_TOPIC)
+    return visible & (strength >= _RELEVANT_MEMORY), visible & is_plausible
 
 
 def relevant_passages(index: Index, query: Query, matches: Matches) -> tuple[Mask, float]:

@@ -13,6 +13,7 @@ from memstream.recall.tokens import shorten
 from memstream.recall.withdrawn import HIDDEN, masked_turn, relative_to
 
 _VOICES = {"quoted": "pasted or quoted", "unreal": "make-believe or not meant"}
+_NOTED_SHARE, _WHOLE_SHARE = 0.25, 0.9
 _STALE_FACT_TOKENS = 30
 # A passage earns a line beside its memories once it has this many terms that they lack.
 _MIN_EXTRA_TERMS = 2
@@ -70,9 +71,11 @@ def _with_voices(line: Line, index: Index, turn: int, span: Span) -> Line:
     """The line with a note if it is pasted, make-believe, or a reply to make-believe."""
     row = index.turns.rows[turn]
     for voice, words in _VOICES.items() if row.voices else ():
-        length = sum(overlap((start, end), span) for start, end, span_voice in row.voices or () if span_voice == voice)
-        if length:
-            line = line.with_note(words if length > 0.9 * (span[1] - span[0]) else f"partly {words}")
+        parts = [(start, end) for start, end, own in row.voices or () if own == voice and overlap((start, end), span)]
+        share = sum(overlap(part, span) for part in parts) / (span[1] - span[0])
+        # A few words amid the speaker's own need no note: what introduces them is there to read.
+        if share >= _NOTED_SHARE or any(start < span[0] for start, _ in parts):
+            line = line.with_note(words if share > _WHOLE_SHARE else f"partly {words}")
     prompt = index.turns.rows.get(index.turns.table["before"][turn]) if row.role == "assistant" else None
     return line.with_note(_VOICES["unreal"]) if prompt and prompt.in_make_believe else line
 

@@ -43,7 +43,8 @@ def of_memories(index: Index, query: Query, matches: Matches) -> Measures:
     own = _of_documents(index, query, matches, table["document"])
     # A memory with no topic, as those of release 0.1 are, should not lose for that, so its best other match is used.
     fallback = np.maximum(own["words"], own.get("meaning", own["words"]))
-    own["topic"] = np.where(table["topics"][:, 0] == 0, fallback, matches.topic)
+    # An indirect need is seldom more than possible, so small chances are set further apart.
+    own["topic"] = np.where(table["topics"][:, 0] == 0, fallback, np.sqrt(matches.topic))
     shared = _of_turns(index, query, matches) | {"turn": matches.turn}
     return own | {name: values.take(table["turn"]) for name, values in shared.items()}
 

@@ -16,7 +16,7 @@ from memstream.recall.index.turns import Turns
 
 LIKELY_TOPIC = 0.2
 
-_LIKELY_PERSONAL = 0.3
+_LIKELY_PERSONAL = 0.6
 _HINT_WEIGHT = 0.4
 _MAX_DATES = 8
 _OFF_TYPE_WEIGHT = 0.9

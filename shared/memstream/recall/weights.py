@@ -20,9 +20,9 @@ PASSAGE_WEIGHTS = {
 MEMORY_WEIGHTS = {
     "words": 2.5,
     "meaning": 8.0,
-    "topic": 5.0,
-    "turn": 3.0,  # the match of the turn in which it was last said
-    "reply": 4.0,
+    "topic": 6.0,
+    "turn": 4.0,  # the match of the turn in which it was last said
+    "reply": 3.0,
     "speaker": 2.9,
     "date": 6.0,
     "time": 1.0,

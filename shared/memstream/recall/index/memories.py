@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any, get_args
 
 import numpy as np
@@ -111,7 +112,7 @@ def _columns(rows: Sequence[MemoryRow], bodies: Sequence[Mapping[str, Any]]) -> 
         "type": [TYPES[body["type"]] for body in bodies],
         "kind": [KINDS[body["kind"]] for body in bodies],
         # Memories of release 0.1 have no topics.
-        "topics": [_topic_codes(body.get("topics", ())) for body in bodies],
+        "topics": [_topic_codes(*body.get("topics", ())) for body in bodies],
         "importance": [body["importance"] for body in bodies],
         "is_pinned": [body["pinned"] for body in bodies],
         "is_hidden": ["hidden" in body for body in bodies],
@@ -127,7 +128,8 @@ def _columns(rows: Sequence[MemoryRow], bodies: Sequence[Mapping[str, Any]]) -> 
     }
 
 
-def _topic_codes(topics: Sequence[str]) -> list[int]:
+@lru_cache(_CACHE_SIZE)
+def _topic_codes(*topics: str) -> list[int]:
     return ([TOPIC_CODES.get(topic, 0) for topic in topics] + [0] * MAX_TOPICS)[:MAX_TOPICS]
 
 
@@ -137,6 +139,7 @@ def _day(moment: str | None) -> int:
 
 def _parse_memory(row: MemoryRow) -> IndexedMemory:
     body = from_json(row.body)
-    memory = Memory(id=row.id, created_at=row.created_at, updated_at=row.updated_at, **body)
+    body.update(id=row.id, created_at=row.created_at, updated_at=row.updated_at)
+    memory = Memory.model_validate(body)
     said_at = row.repeated_at.astimezone(memory.valid_from.tzinfo) if row.repeated_at else memory.valid_from
     return IndexedMemory(memory, body["attribute"], body["value"], body["polarity"], said_at)
