@@ -57,6 +57,13 @@ def test_only_constraints_stand_as_constraints_and_the_latest_word_on_them_comes
     assert [one in since for one in said] == [False, False, False, True]
 
 
+def test_memories_of_different_topics_stand_in_the_order_said_so_that_later_lines_do_win():
+    said = ["I have a beagle.", "I play the oboe.", "I work at a bakery.", "My sister is a vet.", "I drive a Fiat."]
+    for order in (said, said[::-1]):
+        lines = context_of(index_of(*order, judged=False), None).lines
+        assert [one.text.split(" ", 2)[2] for one in lines] == order
+
+
 def test_facts_of_one_turn_stand_in_the_order_said():
     for said in (
         ["I'm allergic to figs.", "I'm allergic to eggs."],

@@ -22,7 +22,6 @@ class Fact(NamedTuple):
     line: Line
     speaker: str | None
     is_active: bool
-    topic: int
     time: float
     turn: int
     position: int
@@ -62,23 +61,21 @@ class Entries:
             self.index.memories.derived(memory_line, memory),
             remembered.memory.speaker,
             remembered.memory.status == "active",
-            table["topics"].item(memory, 0),
             table["time"].item(memory),
             turn,
             row.content.find(remembered.memory.sources[-1].quote) if row else 0,
             latest_words(self.index, memory, self.agent_id),
         )
 
-    def _memory(self, memory: int, reason: Reason, section: Section, group: int | None = None) -> Entry:
-        """In the section of memories, it is grouped by its main topic unless `group` is given."""
+    def _memory(self, memory: int, reason: Reason, section: Section) -> Entry:
+        """Memories stand in the order said. Grouped by topic, a stale one could follow the one that ends it."""
         fact = self.fact(memory)
-        own_group = fact.topic if section == Section.MEMORIES else 0
         line = (
             fact.line.with_note("always respect")
             if reason in _ALWAYS_REASONS and section != Section.ALWAYS
             else fact.line
         )
-        place = Place(section, own_group if group is None else group, fact.time, (fact.position,))
+        place = Place(section, time=fact.time, order=(fact.position,))
         return Entry(line, place, reason, fact.speaker, memory, None, [memory], fact.latest_words)
 
     def _passage(self, passage: int) -> Entry:

@@ -50,7 +50,7 @@ class Place(NamedTuple):
 
     section: Section
     group: int = 0
-    """A memory's topic, a passage's day, or a shared owner's number."""
+    """A passage's day, or a shared owner's number."""
     time: float = 0
     order: tuple[int, ...] = ()
 

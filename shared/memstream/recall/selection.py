@@ -105,10 +105,8 @@ class Selection:
                     continue
                 has_own_line = holder is not None and holder.memory == later
                 # Under "Always respect" or "Profile", it would pass for a constraint or a part of the profile.
-                section, group = stale.place[:2] if stale.place.section == Section.MEMORIES else (Section.SINCE, 0)
-                moved = self.entries.memory(
-                    later, holder.reason if holder and has_own_line else "latest_word", section, group
-                )
+                section = Section.MEMORIES if stale.place.section == Section.MEMORIES else Section.SINCE
+                moved = self.entries.memory(later, holder.reason if holder and has_own_line else "latest_word", section)
                 added = [*(one for one in added if one.memory != later), moved]
                 holders = holders | {later: moved}
                 waiting.append(moved)
