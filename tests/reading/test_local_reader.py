@@ -137,3 +137,18 @@ def test_any_text_can_be_read_and_every_quote_stands_at_its_span(text):
         claim.quote and claim.quote == f"{text} "[slice(*span)] for claim in found.claims for span in claim.spans
     )
     assert MODELS.reader.describe(chat(f"x{text}")[0]).text == f"x{text}"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "home"),
+    [
+        ("Hello! Do you live in Leeds?", "Yes.", None),
+        ("Are you still in Leeds?", "yep", None),
+        ("부산에 사세요?", "네", None),
+        ("Where do you live?", "Leeds.", "Leeds"),
+        ("어디 사세요?", "부산", "부산"),
+    ],
+)
+def test_a_one_word_answer_is_kept_and_is_the_home_only_if_it_is_the_place(question, answer, home):
+    [result] = read(f"A: {question}", answer)
+    assert [claim.value for claim in result.claims] == [home]

@@ -7,12 +7,14 @@ from enum import IntFlag, auto
 from typing import NamedTuple
 
 from memstream.language.quoting import unread_spans
+from memstream.language.sentences import last_question
 from memstream.language.terms import words
 from memstream.providers.embedders.tokeniser import UnigramTokeniser
 
 _OPENING, _CLOSING, BLOCK = 0, 2, 250_001
 """The base vocabulary's <s>, </s> and <mask>. The last stands for a whole block of code or quotation."""
 _WORD = re.compile(r"\S{1,200}")
+_SHORT_WORD = re.compile(r"\w{1,5}[.!]?")
 _SENTENCE_ENDS = ".!?。！？"
 _SLICE_TOKENS = 128
 _BEFORE_TOKENS, _BEFORE_CHARACTERS = 32, 300
@@ -82,7 +84,9 @@ def slices_of(
     common_marks = Mark.MAKE_BELIEVE * make_believe | Mark.LONG_TURN * (len(tokens) > _SLICE_TOKENS)
     context, context_mark = [], Mark.SAME_TURN_BEFORE
     if before:
-        context = tokens_of(before[1][-_BEFORE_CHARACTERS:], tokeniser)[-_BEFORE_TOKENS:]
+        # A short word answers the last question alone. After a greeting too, it would pass for small talk.
+        shown = last_question(before[1]) if _SHORT_WORD.fullmatch(text) else before[1][-_BEFORE_CHARACTERS:]
+        context = tokens_of(shown, tokeniser)[-_BEFORE_TOKENS:]
         context_mark = Mark.USER_BEFORE if before[0] == "user" else Mark.ASSISTANT_BEFORE
     slices = []
     for part in _cut(text, tokens):

@@ -173,12 +173,19 @@ class LocalReader:
                 # home.
                 alone = _values(_joined(self._score([(first.words, None, False)])[0]))
                 meaning = replace(meaning, home=meaning.home if "home" in alone else "")
+            elif meaning.home == first.words.rstrip(".!") and (len(meaning.home) == 1 or self._names_a_place(question)):
+                # One syllable, or one word after a question that names the place, is a yes or a no and not a town.
+                meaning = replace(meaning, home="")
             claims[claim_of(turn, [one.span for one in (first, *repeats)], text, meaning, self.name)] = first
 
         whole = _joined(slices)
         goes_on = bool(slices[0].chance("make_believe") > 0.5) if slices else make_believe
         reading = Reading.of(self.name, list(_asides(whole)), before=make_believe, after=goes_on)
         return ReadResult(reading, _classification(whole, claims), list(claims))
+
+    def _names_a_place(self, text: str) -> bool:
+        values = _joined(self._score([(text, None, False)])[0]).scores[:, COLUMNS["value"]].argmax(axis=1)
+        return any(VALUES[value] in ("home", "at") for value in values)
 
     def _score(self, texts: Sequence[tuple[str, tuple[str, str] | None, bool]]) -> list[list[_ScoredTokens]]:
         """Each text's slices with their scores. An item holds the first three arguments of `slices_of`."""
